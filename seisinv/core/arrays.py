@@ -1,0 +1,29 @@
+"""Array types, and cutting work into pieces that stay in the processor's cache."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+CACHE_VALUES = 200_000
+
+
+def pieces(count: int, values_each: int, at_least: int = 1) -> Iterator[slice]:
+    """Slices that cover `count` items of `values_each` numbers, a cache's worth at a time."""
+    size = max(at_least, CACHE_VALUES // max(values_each, 1))
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def squared_norms(rows: Array) -> Array:
+    """The sum of squares along the last axis."""
+    return np.einsum("...i,...i->...", rows, rows)
+
+
+def rms(values: Array) -> float:
+    """The root mean square of all values."""
+    return float(np.sqrt(np.mean(np.square(values))))

@@ -1,0 +1,86 @@
+"""Does the model fit the data, and does the order of the samples matter?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from seisinv.core.arrays import Array, Indices, Mask, pieces
+from seisinv.core.scale import InverseGamma
+
+REJECTION_LEVEL = 1e-6
+"""A true model is rejected for about one trace in a million."""
+
+TOO_QUIET = 0.1
+"""Data with less than this share of the variance that the model predicts are in other units."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One value for each trace."""
+
+    misfit: Array
+    p_value: Array
+    rejected: Mask
+
+
+def assess_fit(
+    distance: Array,
+    rank: Array | int,
+    scale: InverseGamma | None = None,
+    total: Array | None = None,
+) -> Fit:
+    """Judge whitened sums of squares by χ², or by F if the scale is uncertain.
+
+    `total` is the sum before a zone was fitted. Only that can show data to be too quiet, since a
+    clean trace of a real zone also leaves little behind.
+    """
+
+    def upper_tail(misfit: Array, degrees: Array) -> Array:
+        if scale is None:
+            return special.chdtrc(degrees, misfit * degrees)
+        return special.fdtrc(degrees, 2 * scale.shape, misfit * scale.shape / scale.scale)
+
+    degrees = np.broadcast_to(rank, distance.shape)
+    misfit = distance / degrees
+    p_value = upper_tail(misfit, degrees)
+    loudness = misfit if total is None else total / degrees
+    quiet = loudness < TOO_QUIET * (scale.mode if scale else 1.0)
+    quiet[quiet] = 1 - upper_tail(loudness[quiet], degrees[quiet]) < REJECTION_LEVEL
+    return Fit(misfit, p_value, quiet | (p_value < REJECTION_LEVEL))
+
+
+def lag_one_correlations(data: Array, orders: Indices) -> Array:
+    """Pearson correlation of `d[:-1]` with `d[1:]` for each order of the samples.
+
+    `data` is (traces, samples) and `orders` (orders, samples); the result is (orders, traces),
+    and NaN where either part is constant.
+    """
+    pairs = data.shape[1] - 1
+    centred = np.ascontiguousarray((data - data.mean(axis=1, keepdims=True)).T)
+    squares = (centred**2).sum(axis=0)
+    products = np.empty((len(orders), len(data)))
+    for part in pieces(len(orders), 2 * data.size):
+        shuffled = centred[orders[part]]
+        np.einsum("osn,osn->on", shuffled[:, :-1], shuffled[:, 1:], out=products[part])
+    # The values sum to zero, so each part's sum and spread follow from the sample that it lacks.
+    spread = squares - centred**2 * (1 + 1 / pairs)
+    weight = 1 / np.sqrt(np.where(spread > 1e-12 * squares, spread, np.nan))
+    first, last = orders[:, 0], orders[:, -1]
+    return (products - centred[first] * centred[last] / pairs) * weight[first] * weight[last]
+
+
+def lag_one_correlation(data: Array) -> Array:
+    """The correlation with the samples in their given order, (traces,)."""
+    return lag_one_correlations(data, np.arange(data.shape[1])[None])[0]
+
+
+def permutation_p(data: Array, orders: Indices) -> Array:
+    """`(1 + #{|r_perm| ≥ |r_obs|}) / (N + 1)` for each trace."""
+    observed = np.abs(lag_one_correlation(data))
+    extreme = np.ones(len(data))
+    for traces in pieces(len(data), 8 * data.shape[1]):
+        for part in pieces(len(orders), traces.stop - traces.start):
+            shuffled = np.abs(lag_one_correlations(data[traces], orders[part]))
+            extreme[traces] += (shuffled >= observed[traces] - 1e-12).sum(axis=0)
+    return np.where(np.isnan(observed), np.nan, extreme / (len(orders) + 1))

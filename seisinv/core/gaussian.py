@@ -1,0 +1,141 @@
+"""The linear-Gaussian model `d = A m + e`, conditioned exactly even where it is singular."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from seisinv.core.arrays import Array, squared_norms
+from seisinv.errors import ModelError
+
+ROUNDING = 1e-5
+"""How far, relative to its size, a trace stored with six digits may lie off a singular model."""
+
+OUTSIDE_RANGE = (
+    "The data lie outside the range of the data covariance A Σm Aᵀ + Σe, so the model gives "
+    "them no probability. Give the noise a positive variance, or check the operator."
+)
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """Many Gaussians that share a covariance: `mean` is (traces, size)."""
+
+    mean: Array
+    covariance: Array
+
+    @property
+    def sd(self) -> Array:
+        """Standard deviation of each component, (size,)."""
+        return np.sqrt(np.maximum(np.diag(self.covariance), 0.0))
+
+
+def square_root(covariance: Array) -> Array:
+    """The symmetric root. It is unique, so a seed gives the same draws on every machine."""
+    values, vectors = np.linalg.eigh(covariance)
+    return (vectors * np.sqrt(np.where(values > _zero_level(values), values, 0.0))) @ vectors.T
+
+
+def _zero_level(eigenvalues: Array) -> float:
+    return float(len(eigenvalues) * np.finfo(float).eps * max(eigenvalues[-1], 0.0))
+
+
+def _invert_lower(lower: Array) -> Array:
+    """A triangular inverse by halves: numpy has none, and scipy.linalg is slow to import."""
+    half = len(lower) // 2
+    if half < 64:
+        return np.linalg.inv(lower)
+    inverse = np.zeros_like(lower)
+    first = inverse[:half, :half] = _invert_lower(lower[:half, :half])
+    second = inverse[half:, half:] = _invert_lower(lower[half:, half:])
+    inverse[half:, :half] = -second @ (lower[half:, :half] @ first)
+    return inverse
+
+
+def _factorise(covariance: Array) -> tuple[Array, Array, float]:
+    """`W` with `WᵀW = S⁺`, an orthonormal basis of the null space, and log pseudo-determinant."""
+    size = len(covariance)
+    try:
+        lower = np.linalg.cholesky(covariance)
+    except np.linalg.LinAlgError:
+        pass
+    else:
+        whitener = _invert_lower(lower)
+        # Cholesky can succeed on a singular matrix; this bounds the condition number.
+        condition = squared_norms(whitener).sum() * np.abs(covariance).sum(axis=1).max()
+        if condition * size * np.finfo(float).eps < 1:
+            return whitener, np.empty((0, size)), 2 * float(np.log(np.diag(lower)).sum())
+    values, vectors = np.linalg.eigh(covariance)
+    kept = values > _zero_level(values)
+    whitener = (vectors[:, kept] / np.sqrt(values[kept])).T
+    return whitener, vectors[:, ~kept].T, float(np.log(values[kept]).sum())
+
+
+class LinearModel:
+    """An operator with its prior and noise covariances, factorised once for all traces.
+
+    With `S = A Σm Aᵀ + Σe` and `r = d − A μ`, the posterior is `N(μ + K r, Σm − K A Σm)`,
+    where `K = Σm Aᵀ S⁺`. Batches hold a trace in each row.
+
+    >>> model = LinearModel(np.eye(2), np.array([[1, 0.8], [0.8, 1]]), np.diag([1.0, 0.0]))
+    >>> model.condition(np.array([[1.0, 2.0]]), np.zeros(2)).mean.round(5)
+    array([[1.44118, 2.     ]])
+    """
+
+    def __init__(self, operator: Array, prior_covariance: Array, noise_covariance: Array) -> None:
+        self.operator = operator
+        self.prior_covariance = prior_covariance
+        self.noise_covariance = noise_covariance
+        with np.errstate(over="ignore", invalid="ignore"):
+            self._cross_covariance = operator @ prior_covariance
+            self.data_covariance = self._cross_covariance @ operator.T + noise_covariance
+        self.data_sd = float(np.sqrt(max(np.diag(self.data_covariance).max(), 0.0)))
+        if not 1e-100 < self.data_sd < 1e100:
+            raise ModelError(
+                f"The model gives the data a standard deviation of {self.data_sd:g}. "
+                "Check the operator, prior.variance and noise.variance."
+            )
+        self.whitener, self.null_space, self.log_determinant = _factorise(self.data_covariance)
+        self.rank = len(self.whitener)
+
+    @cached_property
+    def loading(self) -> Array:
+        """`W A Σm`, (rank, size): turns whitened residuals into the update of the mean."""
+        return self.whitener @ self._cross_covariance
+
+    @cached_property
+    def posterior_covariance(self) -> Array:
+        """The same for every trace, (size, size)."""
+        return self.prior_covariance - self.loading.T @ self.loading
+
+    def residuals(self, data: Array, prior_mean: Array) -> Array:
+        """`d − A μ`, for one prior mean or one for each trace."""
+        return data - prior_mean @ self.operator.T if prior_mean.any() else data
+
+    def slack(self, residuals: Array) -> Array:
+        """The squared distance from the range of `S` that rounding can explain, (traces,)."""
+        return ROUNDING**2 * (squared_norms(residuals) + len(self.operator) * self.data_sd**2)
+
+    def whiten(self, residuals: Array) -> Array:
+        """Residuals as independent standard normal values, (traces, rank)."""
+        if len(self.null_space):
+            outside = squared_norms(residuals @ self.null_space.T)
+            if (outside > self.slack(residuals)).any():
+                raise ModelError(OUTSIDE_RANGE)
+        return residuals @ self.whitener.T
+
+    def log_evidence(self, distance: Array) -> Array:
+        """`log p(d)` from the squared norm of the whitened residuals."""
+        return log_normal_density(distance, self.rank, self.log_determinant)
+
+    def condition(self, data: Array, prior_mean: Array) -> Gaussian:
+        """The posterior of the profile under each trace."""
+        whitened = self.whiten(self.residuals(data, prior_mean))
+        return Gaussian(prior_mean + whitened @ self.loading, self.posterior_covariance)
+
+
+def log_normal_density(distance: Array, rank: Array | int, log_determinant: Array | float) -> Array:
+    """The log density of a Gaussian at a squared Mahalanobis distance."""
+    density = -0.5 * distance
+    density -= 0.5 * (rank * np.log(2 * np.pi) + log_determinant)
+    return density
