@@ -1,0 +1,1 @@
+"""YAML and options in; validated, frozen settings out."""

@@ -1,0 +1,228 @@
+"""Every setting, with its type and bounds. `None` is a value that the user has not given."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from seisinv import limits
+from seisinv.errors import ConfigError
+
+Number = Annotated[float, Meta(ge=-1e60, le=1e60)]
+NonNegative = Annotated[float, Meta(ge=0, le=1e60)]
+Positive = Annotated[float, Meta(ge=1e-60, le=1e60)]
+Position = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Interval = Annotated[float, Meta(ge=1e-6, le=1e6)]
+Line = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
+HeaderByte = Annotated[int, Meta(ge=1, le=237)]
+TimeUnit = Literal["ms", "s"]
+Cube = Literal["sd", "impedance", "residual", "in-zone"]
+
+FORMAT_VERSION = 1
+"""Of saved configs and output folders."""
+
+
+class Source:
+    """Numbers given as a file, or directly as a number or an array."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    @property
+    def path(self) -> Path | None:
+        return self.value if isinstance(self.value, Path) else None
+
+    def __repr__(self) -> str:
+        return str(self.value) if isinstance(self.value, Path | float) else "<array>"
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Wavelet(Section, frozen=True):
+    ricker_hz: Interval | None = None
+    file: Source | None = None
+    phase_deg: Position = 0.0
+    gain: Number = 1.0
+    step_ms: Interval | None = None
+    zero_sample: Position | None = None
+    time_unit: TimeUnit | None = None
+
+
+class Axis(Section, frozen=True):
+    start_ms: Position | None = None
+    step_ms: Interval | None = None
+    time_unit: TimeUnit | None = None
+
+
+class Window(Section, frozen=True):
+    start: Position | None = field(default=None, name="from")
+    end: Position | None = field(default=None, name="to")
+    horizon: Source | None = None
+    horizon_name: str | None = None
+    horizon_columns: list[Literal["inline", "crossline", "x", "y", "z", "skip"]] | None = None
+    horizon_unit: TimeUnit | None = None
+
+
+class Prior(Section, frozen=True):
+    mean: Source | None = None
+    variance: NonNegative | None = None
+    correlation: str = "exponential"
+    range: NonNegative | None = None
+    mean_variance: NonNegative = 0.0
+    covariance: Source | None = None
+    mean_follows_horizon: bool = False
+    relative: bool = False
+
+
+class Noise(Section, frozen=True):
+    variance: NonNegative | None = None
+    covariance: Source | None = None
+    autoregression: Annotated[list[Position], Meta(max_length=100)] | None = None
+    autoregression_step_ms: Interval | None = None
+
+
+class Zones(Section, frozen=True):
+    top: tuple[Position, Position] | None = None
+    base: tuple[Position, Position] | None = None
+    contrast: Number | None = None
+    contrast_sd: NonNegative = 0.0
+    prior: Literal["half-zero", "uniform"] | Annotated[float, Meta(ge=0, le=1)] = "half-zero"
+    velocity: Annotated[float, Meta(ge=100, le=20_000)] | None = None
+
+
+class Decision(Section, frozen=True):
+    break_even: NonNegative | None = None
+    break_even_m: NonNegative | None = None
+
+
+class Scale(Section, frozen=True):
+    prior_shape: Annotated[float, Meta(ge=1e-9, le=1e9)] = 2.5
+    prior_scale: Positive = 1.5
+    integrate: bool = False
+    zone: tuple[Position, Position] | None = None
+
+
+class Exceedance(Section, frozen=True):
+    threshold: Number | None = None
+    draws: Annotated[int, Meta(ge=1, le=limits.DRAWS)] = 1000
+
+
+class Posterior(Section, frozen=True):
+    zones: bool = False
+    cubes: tuple[Cube, ...] = ()
+    realisations: Annotated[int, Meta(ge=0, le=limits.REALISATIONS)] = 0
+
+
+class Check(Section, frozen=True):
+    permutations: Annotated[int, Meta(ge=1, le=limits.DRAWS)] = 10_000
+    operator_orientation: bool = True
+
+
+class Select(Section, frozen=True):
+    trace: Annotated[int, Meta(ge=1)] | None = None
+    inline: tuple[Line, Line] | None = None
+    crossline: tuple[Line, Line] | None = None
+
+
+class Text(Section, frozen=True):
+    layout: Literal["columns", "rows", "wrapped", "lines"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+
+
+class Segy(Section, frozen=True):
+    inline_byte: HeaderByte = 189
+    crossline_byte: HeaderByte = 193
+    x_byte: HeaderByte = 181
+    y_byte: HeaderByte = 185
+
+
+class Well(Section, frozen=True):
+    las: Source
+    time_depth: Source | None = None
+    inline: Line | None = None
+    crossline: Line | None = None
+    zone: tuple[Position, Position] | None = None
+    zone_depth: tuple[Position, Position] | None = None
+    sonic: str | None = None
+    density: str | None = None
+    time: str | None = None
+
+
+class Calibration(Section, frozen=True):
+    wells: Annotated[tuple[Well, ...], Meta(max_length=50)] = ()
+    window: tuple[Position, Position] | None = None
+    max_shift_ms: Annotated[float, Meta(ge=0, le=500)] = 40.0
+    polarity: Literal["normal", "reverse"] | None = None
+    force: bool = False
+
+
+class Settings(Section, frozen=True):
+    """A whole config. docs/reference.md describes each key."""
+
+    title: str | None = None
+    note: str | None = None
+    operator: Source | None = None
+    wavelet: Wavelet | None = None
+    axis: Axis = Axis()
+    window: Window = Window()
+    prior: Prior = Prior()
+    noise: Noise = Noise()
+    zones: Zones = Zones()
+    decision: Decision = Decision()
+    scale: Scale = Scale()
+    exceedance: Exceedance = Exceedance()
+    posterior: Posterior = Posterior()
+    check: Check = Check()
+    select: Select = Select()
+    text: Text = Text()
+    segy: Segy = Segy()
+    calibration: Calibration = Calibration()
+    seed: Annotated[int, Meta(ge=0)] = 0
+    run: dict[str, Any] | None = None
+    """What wrote a saved config. It changes no result."""
+
+
+ALTERNATIVES = [
+    ("operator", "wavelet"),
+    ("wavelet.ricker_hz", "wavelet.file"),
+    ("prior.covariance", "prior.variance"),
+    ("prior.covariance", "prior.range"),
+    ("noise.covariance", "noise.variance"),
+    ("noise.covariance", "noise.autoregression"),
+    ("decision.break_even", "decision.break_even_m"),
+]
+"""Pairs of keys that say the same thing in two ways. An option for one replaces the other."""
+
+_S = TypeVar("_S", bound=Section)
+_T = TypeVar("_T")
+
+
+def _filled(section: _S, unless: object = None, **defaults: Any) -> _S:
+    missing = {key: value for key, value in defaults.items() if getattr(section, key) is None}
+    return replace(section, **missing) if unless is None else section
+
+
+def with_exercise_defaults(settings: Settings) -> Settings:
+    """The exercise's magnitudes, which are defaults only with a matrix operator."""
+    prior, noise, decision = settings.prior, settings.noise, settings.decision
+    return replace(
+        settings,
+        prior=_filled(prior, prior.covariance, variance=1.0, range=20.0),
+        noise=_filled(noise, noise.covariance, variance=0.04),
+        zones=_filled(settings.zones, top=(30.0, 60.0), base=(40.0, 70.0), contrast=-5.0),
+        decision=_filled(decision, decision.break_even_m, break_even=10.0),
+        exceedance=_filled(settings.exceedance, threshold=-1.0),
+    )
+
+
+def required(value: _T | None, key: str) -> _T:
+    """A value that has no default with a wavelet."""
+    if value is None:
+        raise ConfigError(
+            f"{key} is missing, and has no default when the operator comes from a wavelet. "
+            f"Put it in the config, or pass --set {key}=VALUE."
+        )
+    return value

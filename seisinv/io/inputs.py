@@ -1,0 +1,84 @@
+"""Opening whatever the user gives as traces."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seisinv.config.schema import Settings
+from seisinv.errors import InputError, printable
+from seisinv.io.arrays import NpyStore, is_npy, map_npy, numeric
+from seisinv.io.files import STANDARD_INPUT, label
+from seisinv.io.segy import is_segy, open_segy
+from seisinv.io.table import Table, read_table
+from seisinv.io.text_traces import arrange, names_seconds
+from seisinv.io.traces import ArrayStore, TraceFile
+
+FINEST_STEP_MS = 0.05
+"""A time axis with a smaller step than this is more likely in seconds."""
+
+
+def open_traces(given: Path | ArrayLike, settings: Settings, samples: int | None) -> TraceFile:
+    """`samples` is the length that a matrix operator expects, if there is one."""
+    if not isinstance(given, Path):
+        try:
+            values = np.atleast_2d(numeric(np.asarray(given), "The array of traces"))
+        except ValueError:
+            raise InputError("The traces differ in length. Give a rectangular array.") from None
+        if np.ma.is_masked(given):
+            values = np.atleast_2d(np.ma.filled(np.ma.asarray(given, float), np.nan))
+        file = TraceFile("array", "the array", None, ArrayStore(values), *values.shape)
+    elif is_npy(given):
+        count, length = np.atleast_2d(map_npy(given)).shape
+        store = NpyStore(given.absolute())
+        file = TraceFile(printable(given.stem), label(given), given, store, count, length)
+        file.facts["format"] = "numpy array"
+    elif is_segy(given):
+        file = open_segy(given, settings.segy, settings.axis)
+    else:
+        file = _open_text(given, settings, samples)
+    axis = settings.axis
+    if file.step_ms is None and axis.step_ms is not None:
+        start = np.broadcast_to(axis.start_ms or 0.0, file.count)
+        file = replace(file, start_ms=start, step_ms=axis.step_ms)
+    return file
+
+
+def milliseconds_per_unit(table: Table, step: float, unit: str | None, key: str) -> float:
+    """Of a table's first column. Seconds need a heading or the setting at `key` to say so."""
+    if unit == "s" or (unit is None and names_seconds(table)):
+        return 1000.0
+    if unit is None and step < FINEST_STEP_MS:
+        raise InputError(
+            f"{table.source}: the times rise by {step:g}, which looks like seconds, not ms. "
+            f"Convert them, or say which with --set {key}=s or --set {key}=ms."
+        )
+    return 1.0
+
+
+def _open_text(path: Path, settings: Settings, samples: int | None) -> TraceFile:
+    table = read_table(path, settings.text.decimal)
+    traces = arrange(table, samples, settings.text.layout)
+    count, length = traces.values.shape
+    file = TraceFile(
+        name="stdin" if path == STANDARD_INPUT else printable(path.stem),
+        source=table.source,
+        path=path,
+        store=ArrayStore(traces.values),
+        count=count,
+        samples=length,
+        names=traces.names,
+        facts={"format": "text", "empty_lines": table.gaps},
+    )
+    if traces.lines is not None:
+        return replace(file, inline=traces.lines[0], crossline=traces.lines[1])
+    if traces.axis is None or samples is not None:
+        return file
+    start, step = traces.axis
+    says_ms = settings.axis.time_unit or (table.header and "ms" in table.header[0].lower())
+    if step == 1 and start in (0, 1) and not says_ms:
+        return file  # Sample numbers, not times.
+    unit = milliseconds_per_unit(table, step, settings.axis.time_unit, "axis.time_unit")
+    start, step = round(start * unit, 9), round(step * unit, 9)
+    return replace(file, start_ms=np.broadcast_to(start, count), step_ms=step)

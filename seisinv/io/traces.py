@@ -1,0 +1,112 @@
+"""A file or array of traces, described without holding its samples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from seisinv.core.arrays import Array, Indices, Mask
+
+Cut = Callable[[], Array]
+"""Reads windows of some traces, (traces, width). It can be sent to another process."""
+
+
+class Store(Protocol):
+    def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
+        """`width` samples from sample `first[i]` of trace `rows[i]`."""
+
+
+def windows(traces: NDArray[Any], rows: Indices, first: Indices, width: int) -> NDArray[Any]:
+    """Pick windows from a 2-D array, with no copy where they form one rectangle."""
+    if (first == first[0]).all():
+        return traces[as_slice(rows), first[0] : first[0] + width]
+    return sliding_window_view(traces, width, axis=1)[rows, first]
+
+
+def as_slice(rows: Indices) -> slice | Indices:
+    """The rows as a slice, if they are consecutive."""
+    return slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
+
+
+@dataclass(frozen=True)
+class ArrayStore:
+    values: NDArray[Any]
+
+    def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
+        return partial(np.asarray, windows(self.values, rows, first, width), np.float64)
+
+
+def line_keys(inline: Indices, crossline: Indices) -> Indices:
+    """One sortable number for each pair of line numbers."""
+    return inline.astype(np.int64) * 2**32 + crossline
+
+
+class LineIndex:
+    """Finds rows by inline and crossline."""
+
+    def __init__(self, inline: Indices, crossline: Indices) -> None:
+        keys = line_keys(inline, crossline)
+        self.order = np.argsort(keys, kind="stable")
+        self.keys = keys[self.order]
+
+    def find(self, inline: Indices, crossline: Indices) -> Indices:
+        """The row of each pair, or −1."""
+        wanted = line_keys(inline, crossline)
+        at = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
+        return np.where(self.keys[at] == wanted, self.order[at], -1)
+
+
+@dataclass(frozen=True)
+class TraceFile:
+    """What is known of each trace before its samples are read."""
+
+    name: str
+    source: str
+    """How messages name the file."""
+    path: Path | None
+    store: Store
+    count: int
+    samples: int
+    start_ms: Array | None = None
+    """The time of each trace's first sample."""
+    step_ms: float | None = None
+    names: list[str] | None = None
+    inline: Indices | None = None
+    crossline: Indices | None = None
+    x: Array | None = None
+    y: Array | None = None
+    metres_per_unit: float | None = 1.0
+    """Of the coordinates; `None` if they are angles."""
+    marked_dead: Mask | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def lines(self) -> tuple[Indices, Indices] | None:
+        if self.inline is None or self.crossline is None:
+            return None
+        return self.inline, self.crossline
+
+    @cached_property
+    def lines_to_map(self) -> Array | None:
+        """`M` with `(x, y) = (inline, crossline, 1) M`, if the traces form a 3-D lattice."""
+        if self.lines is None or self.x is None or self.y is None:
+            return None
+        rows = np.random.default_rng(0).integers(self.count, size=2000)
+        rows = rows[(self.x[rows] != 0) | (self.y[rows] != 0)]
+        design = np.column_stack([*(line[rows] for line in self.lines), np.ones(len(rows))])
+        points = np.column_stack([self.x[rows], self.y[rows]])
+        matrix, _, rank, _ = np.linalg.lstsq(design, points, rcond=None)
+        if rank < 3:
+            return None
+        cell = np.sqrt(abs(np.linalg.det(matrix[:2])))
+        return matrix if np.abs(design @ matrix - points).max() < 0.5 * cell else None
+
+
+def line_step(numbers: Indices) -> int:
+    """The increment between line numbers."""
+    return int(np.gcd.reduce(np.diff(np.unique(numbers)), initial=0)) or 1
