@@ -144,6 +144,7 @@ class Well(Section, frozen=True):
     time_depth: Source | None = None
     inline: Line | None = None
     crossline: Line | None = None
+    trace: Annotated[int, Meta(ge=1)] | None = None
     zone: tuple[Position, Position] | None = None
     zone_depth: tuple[Position, Position] | None = None
     sonic: str | None = None

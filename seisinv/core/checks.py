@@ -56,7 +56,7 @@ def lag_one_correlations(data: Array, orders: Indices) -> Array:
     `data` is (traces, samples) and `orders` (orders, samples); the result is (orders, traces),
     and NaN where either part is constant.
     """
-    pairs = data.shape[1] - 1
+    pairs = max(data.shape[1] - 1, 1)
     centred = np.ascontiguousarray((data - data.mean(axis=1, keepdims=True)).T)
     squares = (centred**2).sum(axis=0)
     products = np.empty((len(orders), len(data)))

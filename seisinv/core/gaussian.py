@@ -52,7 +52,7 @@ def _invert_lower(lower: Array) -> Array:
     return inverse
 
 
-def _factorise(covariance: Array) -> tuple[Array, Array, float]:
+def factorise(covariance: Array) -> tuple[Array, Array, float]:
     """`W` with `WᵀW = S⁺`, an orthonormal basis of the null space, and log pseudo-determinant."""
     size = len(covariance)
     try:
@@ -95,7 +95,7 @@ class LinearModel:
                 f"The model gives the data a standard deviation of {self.data_sd:g}. "
                 "Check the operator, prior.variance and noise.variance."
             )
-        self.whitener, self.null_space, self.log_determinant = _factorise(self.data_covariance)
+        self.whitener, self.null_space, self.log_determinant = factorise(self.data_covariance)
         self.rank = len(self.whitener)
 
     @cached_property
@@ -107,6 +107,11 @@ class LinearModel:
     def posterior_covariance(self) -> Array:
         """The same for every trace, (size, size)."""
         return self.prior_covariance - self.loading.T @ self.loading
+
+    @cached_property
+    def posterior_variance(self) -> Array:
+        """The diagonal of the posterior covariance, without the rest, (size,)."""
+        return np.maximum(np.diag(self.prior_covariance) - squared_norms(self.loading.T), 0.0)
 
     def residuals(self, data: Array, prior_mean: Array) -> Array:
         """`d − A μ`, for one prior mean or one for each trace."""

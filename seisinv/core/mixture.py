@@ -40,7 +40,7 @@ class ZoneMixture:
         )
         self._above_top = above[likelihood.top_edges] * 1.0
         self._above_base = above[likelihood.base_edges] * 1.0
-        self._variance = np.maximum(np.diag(model.posterior_covariance), 0.0)
+        self._variance = model.posterior_variance
 
     def average(self, evidence: Evidence, with_variance: bool) -> AveragedProfile:
         """The mixture's mean, the chance that each sample is in the zone, and the variance."""
@@ -101,7 +101,9 @@ class ZoneMixture:
                 result[row, part] = _mixture_quantile(p, mean, sd, degrees, level)
         return result
 
-    def deviations(self, evidence: Evidence, noise: Array, normal: Array) -> Array:
+    def deviations(
+        self, evidence: Evidence, noise: Array, normal: Array, samples: slice = ALL
+    ) -> Array:
         """Draws about the no-zone mean, (traces, draws, samples).
 
         `noise` holds draws of that shape from the no-zone posterior, less its mean. `normal` is
@@ -120,7 +122,7 @@ class ZoneMixture:
         root = np.sqrt(scale.quantile(uniform[..., 1].T)) if scale else np.ones(chosen.T.shape)
         spread = root * np.sqrt(scores.contrast_variance)
         contrast = scores.contrast_mean + spread * normal[..., 2].T
-        return root.T[..., None] * noise + contrast.T[..., None] * self._indicators(chosen)
+        return root.T[..., None] * noise + contrast.T[..., None] * self._indicators(chosen, samples)
 
 
 def _mixture_quantile(

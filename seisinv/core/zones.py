@@ -36,13 +36,13 @@ class ZonePosterior:
     p_edge: Array
     fit: Fit
 
-    def thickness_quantiles(self, levels: tuple[float, ...]) -> list[Indices]:
-        """The smallest thickness whose cumulative probability reaches each level, given a zone."""
-        cumulative = self.thickness[:-1].copy()
-        for row in range(1, len(cumulative)):  # Several times faster than cumsum down columns.
-            cumulative[row] += cumulative[row - 1]
-        thicknesses = self.grid.thicknesses
-        return [thicknesses[(cumulative < level).sum(axis=0, dtype=np.int16)] for level in levels]
+
+def quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> list[Indices]:
+    """For each level and trace, the smallest value whose cumulative probability reaches it."""
+    cumulative = marginal[:-1].copy()
+    for row in range(1, len(cumulative)):  # Several times faster than cumsum down columns.
+        cumulative[row] += cumulative[row - 1]
+    return [values[(cumulative < level).sum(axis=0, dtype=np.int16)] for level in levels]
 
 
 class ZoneModel:

@@ -1,6 +1,5 @@
 """The output folder: a run appears in it whole or not at all, and replaces only its own files."""
 
-import hashlib
 import itertools
 import shutil
 import tempfile
@@ -17,7 +16,8 @@ from seisinv.config.schema import FORMAT_VERSION
 from seisinv.errors import OutputError, printable
 from seisinv.io.files import label
 
-MANIFEST, CONFIG, SUMMARY = "run.json", "config.yaml", "summary.csv"
+MANIFEST, CONFIG, SUMMARY, REPORT = "run.json", "config.yaml", "summary.csv", "report.html"
+REPORT_MARK = '<meta name="generator" content="seisinv">'
 _STAGING = ".seisinv-unfinished-"
 
 
@@ -30,13 +30,22 @@ class Manifest(msgspec.Struct, kw_only=True):
     command: str = ""
     inputs: list[str] = []
     files: list[str] = []
-    config_sha256: str = ""
+    settings: str = ""
+    """The resolved config, as it was written."""
     title: str | None = None
     note: str | None = None
     findings: list[str] = []
+    warnings: list[str] = []
     digest: dict[str, Any] = {}
     figures: dict[str, str] = {}
     """The caption of each figure's file."""
+
+
+def is_our_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return REPORT_MARK.encode() in file.read(400)
 
 
 def read_manifest(folder: Path) -> Manifest | None:
@@ -53,10 +62,6 @@ def read_manifest(folder: Path) -> Manifest | None:
     return manifest
 
 
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
-
-
 class OutputFolder:
     """Files are written to a hidden folder, and moved into place together by `commit`."""
 
@@ -64,7 +69,9 @@ class OutputFolder:
         self.path = path
         earlier = read_manifest(path)
         self._earlier = [MANIFEST, *earlier.files] if earlier else []
-        self._config_was_edited = earlier and earlier.config_sha256 != _sha256(path / CONFIG)
+        if is_our_report(path / REPORT):
+            self._earlier.append(REPORT)  # It would describe results that are gone.
+        self._earlier_config = earlier.settings.encode() if earlier else b""
         self._open: dict[str, BinaryIO] = {}
         self._names: list[str] = []
         owned = {path.resolve() / name for name in self._earlier}
@@ -124,6 +131,9 @@ class OutputFolder:
         self._names.append(name)
         return self.staging / name
 
+    def has(self, name: str) -> bool:
+        return name in self._names
+
     def append(self, name: str, content: Any) -> None:
         """Add bytes, or an array's bytes, to a file."""
         if name not in self._open:
@@ -134,15 +144,12 @@ class OutputFolder:
         """Swap the earlier run's files for this one's, and swap back if anything fails."""
         for file in self._open.values():
             file.close()
-        manifest.files, manifest.config_sha256 = self._names, _sha256(self.staging / CONFIG)
+        manifest.files = self._names
         (self.staging / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
         retired = Path(tempfile.mkdtemp(dir=self.staging))
         # The old manifest leaves first and the new one arrives last: no mixture looks finished.
         moves = [
-            (
-                self.path / name,
-                self._keepsake() if name == CONFIG and self._config_was_edited else retired / name,
-            )
+            (self.path / name, self._keepsake(name) or retired / name)
             for name in self._earlier
             if (self.path / name).is_file()
         ]
@@ -160,7 +167,9 @@ class OutputFolder:
         for abandoned in self.path.glob(f"{_STAGING}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
 
-    def _keepsake(self) -> Path:
-        """A free name for a config that the user has edited since it was written."""
+    def _keepsake(self, name: str) -> Path | None:
+        """A free name to keep the config under, if the user has edited it."""
+        if name != CONFIG or (self.path / name).read_bytes() == self._earlier_config:
+            return None
         names = (self.path / f"config.edited-{number}.yaml" for number in itertools.count(1))
-        return next(name for name in names if not name.exists())
+        return next(path for path in names if not path.exists())

@@ -10,10 +10,9 @@ from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import as_table, is_npy
 from seisinv.io.files import label, read_text
-from seisinv.io.table import Table, parse_table
+from seisinv.io.table import Table, parse_table, without_nulls
 from seisinv.io.traces import TraceFile
 
-_NULLS = (-999, -999.25, -999.99, -9999, -9999.25, -9999.99, -99999, 99999, -999999, 999999)
 _NAMES = {
     "inline": r"in-?line|i-?line|il|inl",
     "crossline": r"cross-?line|x-?line|xl|crl|cdp",
@@ -70,13 +69,11 @@ def read_horizon(
             f"{table.source}: a pick's position is missing, or a line number is not whole. "
             "Remove that row, or name the columns with window.horizon_columns."
         )
-    z = column["z"]
-    z = np.where(np.isin(z, _NULLS) | ~(np.abs(z) < 9e6), np.nan, z)
     preamble = "\n".join(table.preamble).lower()
     unit = "depth" if re.search(r"data_domain\W*_*\W*depth", preamble) else None
     if re.search(r"\b(z|twt|time)(_s\b|\s*[(\[]s[)\]])", preamble):
         unit = "s"
-    return Horizon(table.source, z, lines, points, unit)
+    return Horizon(table.source, without_nulls(column["z"]), lines, points, unit)
 
 
 def _named_rows(table: Table, name: str | None) -> Array:

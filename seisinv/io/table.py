@@ -12,6 +12,7 @@ from seisinv.errors import InputError, printable
 from seisinv.io.dialect import MISSING, Dialect, detect_dialect
 from seisinv.io.files import label, read_text
 
+_NULLS = (-999, -999.25, -999.99, -9999, -9999.25, -9999.99, -99999, 99999, -999999, 999999)
 _COMMENT = re.compile(rf'^\s*(?:[@!%]|//).*|^\s*"#.*|(?:^|(?<=[\s,;]))(?!{MISSING})#.*')
 _NUMBERS = re.compile(rf"""(?:[-+\d.,;\s"']++|(?<=[\d.,])[eEdD]|{MISSING})++""")
 _LABEL = re.compile(r'\s*(?:"[^"]*"|[^\W\d][^,;\t]*+(?=[,;\t])|[^\W\d][^\s,;]*+)(?=[\s,;])')
@@ -68,6 +69,14 @@ class Table:
                 "Look for a missing, repeated or unsorted row."
             )
         return float(f"{(axis[-1] - axis[0]) / len(steps):.12g}")
+
+
+def without_nulls(values: Array) -> Array:
+    """Times or depths, with NaN for the stand-ins that interpretation packages write for none."""
+    is_null = np.isin(values, _NULLS) | ~(np.abs(values) < 9e6)
+    # Among elevations near −999, such a value is a reading like its neighbours.
+    is_reading = ((np.abs(values + 999) < 20) & ~is_null).any(axis=0) & (np.abs(values + 999) < 1)
+    return np.where(is_null & ~is_reading, np.nan, values)
 
 
 def read_table(path: Path, decimal: str | None = None, many_columns: bool = False) -> Table:

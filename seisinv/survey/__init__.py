@@ -1,0 +1,1 @@
+"""Traces in bulk: their windows, their blocks, and running one function over the blocks."""

@@ -1,0 +1,149 @@
+"""Blocks of traces: light descriptions that any thread or process can load."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seisinv.core.arrays import Array, Indices, Mask, squared_norms
+from seisinv.io.records import Columns
+from seisinv.io.segy import SegyStore
+from seisinv.io.traces import Cut
+from seisinv.survey.background import Background
+from seisinv.survey.layout import Part, Status, Survey
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The live traces of a block."""
+
+    values: Array
+    """(traces, samples)."""
+    prior_mean: Array
+    """(size,) if all traces share it, else (traces, size)."""
+    origin_ms: Array
+    rows: Indices
+    """Each trace's 0-based number in its file."""
+
+
+@dataclass(frozen=True)
+class Destination:
+    """What the outputs for one input have in common."""
+
+    prefix: str
+    """Of file names, to keep several inputs apart."""
+    traces: int
+    start_ms: float
+    step_ms: float | None
+    relief: int
+    """Samples between the start of the earliest window and that of the latest."""
+    segy: SegyStore | None
+
+
+@dataclass(frozen=True)
+class Block:
+    identity: Columns
+    """The fields that name each trace."""
+    rows: Indices
+    status: NDArray[np.uint8]
+    origin_ms: Array
+    read: Cut | None
+    read_mean: Cut | None
+    destination: Destination
+    opens_part: bool
+    opens_run: bool
+
+    def load(self, skip_constant: bool = False) -> tuple[Batch | None, NDArray[np.uint8]]:
+        """The live traces, if any, and the final status of all."""
+        status = self.status.copy()
+        if self.read is None or self.read_mean is None:
+            return None, status
+        values, mean = self.read(), self.read_mean()
+        found = np.zeros(len(values), np.uint8)
+        if mean.ndim == 2:
+            found[~np.isfinite(mean).all(axis=1)] = Status.NO_BACKGROUND
+        with np.errstate(over="ignore", invalid="ignore"):
+            energy = squared_norms(values)
+            if skip_constant:
+                found[np.ptp(values, axis=1) == 0] = Status.CONSTANT
+        found[energy == 0] = Status.DEAD
+        found[~(energy < 1e100)] = Status.NON_FINITE
+        status[status == Status.OK] = found
+        if found.all():
+            return None, status
+        if found.any():
+            values, mean = values[found == 0], mean[found == 0] if mean.ndim == 2 else mean
+        live = status == Status.OK
+        return Batch(values, mean, self.origin_ms[live], self.rows[live]), status
+
+    def on_one_axis(self, values: Array, live: Mask, fill: float) -> Array:
+        """The live traces' windows, placed in time among the whole block."""
+        to = self.destination
+        if live.all() and not to.relief:
+            return values
+        placed = np.full((len(live), to.relief + values.shape[1]), fill, values.dtype)
+        shift = np.round((self.origin_ms[live] - to.start_ms) / (to.step_ms or 1)).astype(np.intp)
+        view = np.lib.stride_tricks.sliding_window_view(placed, values.shape[1], 1, writeable=True)
+        view[np.flatnonzero(live), shift] = values
+        return placed
+
+
+def file_name(name: object) -> str:
+    """A user's name, made safe as part of a file's."""
+    return re.sub(r"[^\w.+-]+", "_", str(name)).strip(".")[:50] or "_"
+
+
+def destination(survey: Survey, part: Part) -> Destination:
+    origins = part.origin_ms(np.flatnonzero(part.status == Status.OK))
+    start, step = float(origins.min()) if len(origins) else 0.0, part.file.step_ms
+    store, number = (
+        part.file.store,
+        next(n for n, p in enumerate(survey.parts, 1) if p.file is part.file),
+    )
+    return Destination(
+        prefix=f"{number}-{file_name(part.name)}-" if len(survey.parts) > 1 else "",
+        traces=len(part.rows),
+        start_ms=start,
+        step_ms=step,
+        relief=round((float(origins.max()) - start) / step) if step and len(origins) else 0,
+        segy=store if isinstance(store, SegyStore) else None,
+    )
+
+
+def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> Iterator[Block]:
+    """The part's traces in file order, at most `size` at a time."""
+    to, file = destination(survey, part), part.file
+    for start in range(0, len(part.rows), size):
+        which = slice(start, start + size)
+        rows, status, origin = part.rows[which], part.status[which], part.origin_ms(which)
+        placed = status == Status.OK
+        read = read_mean = None
+        if placed.any():
+            read = file.store.cut(rows[placed], part.first[which][placed], survey.frame.samples)
+            read_mean = background.cut(file, rows[placed], origin[placed])
+        opens_run = start == 0 and part is survey.parts[0]
+        identity = _identity(survey, part, rows)
+        yield Block(identity, rows, status, origin, read, read_mean, to, start == 0, opens_run)
+
+
+def _identity(survey: Survey, part: Part, rows: Indices) -> Columns:
+    """A one-trace file goes by its stem, and other traces by their heading or number."""
+    file = part.file
+    names: NDArray[np.generic] = rows + 1
+    if file.count == 1:
+        names = np.array([part.name], object)
+    else:
+        if file.names and len(set(file.names)) == file.count:
+            names = np.array([file.names[row] for row in rows], object)
+        if len(survey.parts) > 1:
+            names = np.array([f"{part.name}:{name}" for name in names], object)
+    columns: Columns = {"trace": names}
+    for key in ("inline", "crossline", "x", "y"):
+        if (values := getattr(file, key)) is not None:
+            columns[key] = values[rows]
+        elif any(getattr(other.file, key) is not None for other in survey.parts):
+            lacking = np.ma.masked_all(len(rows), np.int32)
+            columns[key] = np.full(len(rows), np.nan) if key in "xy" else lacking
+    return columns
