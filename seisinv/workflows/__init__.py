@@ -1,0 +1,1 @@
+"""One module for each command: settings and traces in, a result out."""

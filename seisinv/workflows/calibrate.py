@@ -1,0 +1,197 @@
+"""`calibrate`: the model from wells, from the seismic's spectrum, or by maximum evidence."""
+
+from collections.abc import Iterator
+from dataclasses import replace as changed
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from seisinv.config.schema import (
+    Axis,
+    Noise,
+    Select,
+    Settings,
+    Source,
+    Wavelet,
+    with_exercise_defaults,
+)
+from seisinv.core import blind
+from seisinv.core.arrays import Array
+from seisinv.core.covariance import CORRELATIONS
+from seisinv.core.tie import dominant_period
+from seisinv.core.wavelet import amplitude_spectrum
+from seisinv.errors import ConfigError, InputError
+from seisinv.io.inputs import open_traces
+from seisinv.io.records import from_rows
+from seisinv.io.segy import is_segy
+from seisinv.results import Detail, Result
+from seisinv.survey.background import Background, SharedMean
+from seisinv.survey.blocks import Batch, blocks_of
+from seisinv.survey.layout import Survey
+from seisinv.workflows import priors
+from seisinv.workflows.axis import ProfileAxis
+from seisinv.workflows.operators import default_operator, with_operator
+from seisinv.workflows.problem import Inputs, matrix_and_survey, open_survey
+from seisinv.workflows.run import Context
+from seisinv.workflows.well_prior import rounded
+from seisinv.workflows.well_site import FEWEST_SAMPLES
+from seisinv.workflows.well_tie import noise_settings, tie_wells
+
+_NO_TIE = dict.fromkeys(
+    ["correlation", "shift_ms", "phase_deg", "holdout_rmse", "holdout_coverage_80"]
+)
+_SPECTRUM_TRACES = 2000
+_RUN = 50
+"""Neighbouring traces that are read together for the spectrum."""
+
+
+def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Result:
+    paths = [each for each in inputs if isinstance(each, Path)]
+    if settings.calibration.wells:
+        if len(inputs) != 1:
+            raise ConfigError("Wells are tied to one seismic file at a time. Give only one.")
+        file = open_traces(inputs[0], settings, None)
+        result = tie_wells(file, settings)
+        assert file.start_ms is not None
+        axis = Axis(float(file.start_ms[0]), file.step_ms, settings.axis.time_unit)
+        result.settings = replace(result.settings, axis=axis)
+        return result
+    if bounds := settings.calibration.window:
+        settings = replace(
+            settings, window=replace(settings.window, start=bounds[0], end=bounds[1])
+        )
+    is_field = settings.wavelet or settings.calibration.polarity or any(map(is_segy, paths))
+    if settings.operator or (not is_field and default_operator(paths)):
+        return _by_evidence(inputs, with_operator(settings, paths))
+    return _from_spectrum(inputs, settings)
+
+
+def _batches(survey: Survey, background: Background, size: int) -> Iterator[Batch]:
+    blocks = (block for part in survey.parts for block in blocks_of(survey, part, background, size))
+    return (batch for block in blocks if (batch := block.load(skip_constant=True)[0]))
+
+
+def _no_live_traces() -> InputError:
+    return InputError(
+        "No trace is live, so there is nothing to fit. Check the file and the window."
+    )
+
+
+def _by_evidence(inputs: Inputs, settings: Settings) -> Result:
+    operator, survey = matrix_and_survey(inputs, settings)
+    assert survey is not None
+    root, count = np.empty((0, len(operator))), 0
+    for batch in _batches(
+        survey, priors.background(settings, ProfileAxis(operator.shape[1]), survey), 4096
+    ):
+        residuals = batch.values - batch.prior_mean @ operator.T
+        root, count = np.linalg.qr(np.vstack([root, residuals]), mode="r"), count + len(residuals)
+    if not root.any() or not operator.any():
+        raise _no_live_traces()
+    fit = blind.maximise_evidence(operator, root, count, priors.correlation_kind(settings))
+    prior = replace(
+        settings.prior,
+        variance=rounded(fit.variance),
+        range=rounded(fit.correlation_range),
+        covariance=None,
+    )
+    noise = Noise(variance=rounded(fit.noise_variance))
+    record = {
+        "trace": survey.parts[0].name
+        + f" and {len(survey.parts) - 1} more" * (len(survey.parts) > 1),
+        "live_traces": count,
+        "prior_variance": prior.variance,
+        "prior_range": prior.range,
+        "noise_variance": noise.variance,
+        "log_evidence": fit.log_evidence,
+        **_NO_TIE,
+    }
+    calibrated = with_exercise_defaults(
+        replace(settings, prior=prior, noise=noise, select=Select())
+    )
+    return Result.of("calibrate", calibrated, from_rows([record]))
+
+
+def _sample(survey: Survey) -> tuple[Array, Array | None]:
+    """Runs of live traces from all over the survey, and each one's neighbour in the file."""
+    stride, parts = max(1, len(survey) // _SPECTRUM_TRACES), []
+    for part in survey.parts:
+        kept = np.flatnonzero(np.arange(len(part.rows)) // _RUN % stride == 0)
+        parts.append(part.subset(kept))
+    batches = list(_batches(changed(survey, parts=parts), SharedMean(np.zeros(1)), _RUN))
+    if not batches:
+        raise _no_live_traces()
+    runs = [batch.values for batch in batches if len(batch.values) > 1]
+    if not runs:
+        return np.vstack([batch.values for batch in batches]), None
+    return np.vstack([run[:-1] for run in runs]), np.vstack([run[1:] for run in runs])
+
+
+def _from_spectrum(inputs: Inputs, settings: Settings) -> Result:
+    polarity, variance = settings.calibration.polarity, settings.prior.variance
+    if polarity is None or not variance:
+        raise ConfigError(
+            "Without a well, the seismic cannot give its polarity or the prior's variance. State "
+            "both, such as --polarity normal --set prior.variance=0.01 (of ln impedance), or give "
+            "a well with --well, or a matrix with --operator."
+        )
+    phase = settings.wavelet.phase_deg if settings.wavelet else 0.0
+    settings = replace(settings, wavelet=Wavelet(phase_deg=phase))
+    survey = open_survey(inputs, settings, None)
+    assert survey is not None and survey.frame.step_ms is not None
+    step = survey.frame.step_ms
+    if survey.frame.samples < FEWEST_SAMPLES:
+        raise ConfigError(f"A spectrum needs {FEWEST_SAMPLES} samples or more. Widen the window.")
+    traces, neighbours = _sample(survey)
+    period = dominant_period(list(traces[:: max(1, len(traces) // 200)]))
+    reach = settings.prior.range or rounded(period * step)
+    ProfileAxis(1, step_ms=step).require_length(reach, "prior.range")
+    by_lag = variance * CORRELATIONS[priors.correlation_kind(settings)](
+        np.arange(4000) * step / reach
+    )
+    found = blind.statistical_wavelet(traces, neighbours, period, by_lag)
+    if not found.amplitudes.any():
+        raise InputError(
+            "The traces' spectrum is flat, as of pure noise. Check the file and the window."
+        )
+    amplitudes = found.amplitudes * (1 if polarity == "normal" else -1)
+    start = survey.parts[0].file.start_ms
+    calibrated = replace(
+        settings,
+        wavelet=Wavelet(
+            file=Source(np.column_stack([found.lags * step, amplitudes])), phase_deg=phase
+        ),
+        axis=Axis(None if start is None else float(start[0]), step, settings.axis.time_unit),
+        prior=replace(settings.prior, range=reach, relative=True),
+        noise=noise_settings(found.noise, step),
+        select=Select(),
+    )
+    if settings.exceedance.threshold is None and settings.prior.mean is None:
+        threshold = -rounded(np.sqrt(variance))
+        calibrated = replace(
+            calibrated, exceedance=replace(settings.exceedance, threshold=threshold)
+        )
+    record = {
+        "trace": survey.parts[0].name,
+        "impedance": "relative",
+        "wavelet": "statistical",
+        "polarity": polarity,
+        "peak_hz": 1000 / period / step,
+        "gain": float(np.abs(amplitudes).max()),
+        "noise_sd": float(np.sqrt(found.noise.variance)),
+        "signal_to_noise": float(np.sqrt(found.power.sum() / found.noise_power.sum() - 1)),
+        "prior_variance": variance,
+        "prior_range": reach,
+        **_NO_TIE,
+    }
+    arrays = {
+        "frequency": found.frequencies * 1000 / step,
+        "seismic_spectrum": np.sqrt(found.power),
+        "noise_spectrum": np.sqrt(found.noise_power),
+        "wavelet_spectrum": amplitude_spectrum(amplitudes, 2 * len(found.frequencies) - 2)[1],
+    }
+    detail = Detail(
+        {"wavelet": {"time": found.lags * step, "amplitude": amplitudes}}, arrays, record
+    )
+    return Result.of("calibrate", calibrated, from_rows([record]), unit="ms", details=[detail])

@@ -1,0 +1,189 @@
+"""`info`: what was read from a file of traces, a horizon, a wavelet or a well."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from seisinv.config.schema import Settings, Source, Wavelet
+from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.wavelet import amplitude_spectrum
+from seisinv.errors import InputError, printable
+from seisinv.io.arrays import is_npy
+from seisinv.io.files import STANDARD_INPUT
+from seisinv.io.horizons import read_horizon
+from seisinv.io.inputs import open_traces
+from seisinv.io.records import Record, from_rows
+from seisinv.io.segy import is_segy
+from seisinv.io.traces import TraceFile, line_step
+from seisinv.io.wavelets import read_wavelet
+from seisinv.io.wells import is_las, read_logs
+from seisinv.results import Result, Section
+from seisinv.survey.background import SharedMean
+from seisinv.survey.blocks import Block, blocks_of
+from seisinv.survey.execution import map_blocks
+from seisinv.survey.layout import Frame, Part, Status, Survey, selected_rows
+from seisinv.workflows.problem import Inputs
+from seisinv.workflows.run import BLOCK_VALUES, Context, line_through
+
+Kind = Literal["traces", "horizon", "wavelet", "well"]
+
+_NO_MEAN = SharedMean(np.zeros(1))
+
+
+def _kind_of(path: Path) -> Kind:
+    """Only what a file says of itself counts; the rest are traces unless `--kind` says otherwise."""
+    if path == STANDARD_INPUT or not path.is_file() or is_npy(path) or is_segy(path):
+        return "traces"
+    if is_las(path):
+        return "well"
+    with path.open("rb") as file:
+        head = file.read(4000).replace(b"\0", b"")
+    if re.search(rb"(?im)landmark ascii wavelet|^~SR|^WAVELET-", head):
+        return "wavelet"
+    rows = [line for line in head.splitlines()[:-1] if re.match(rb'\s*["\d]', line)]
+    are_picks = rows and 3 <= len(re.split(rb"[\s;,]+", rows[-1].strip())) <= 12
+    if re.search(rb"(?i)INLINE\s*:|horizon", head) or (
+        are_picks and path.suffix.lower() in (".dat", ".xyz", ".hor")
+    ):
+        return "horizon"
+    return "traces"
+
+
+def info(inputs: Inputs, settings: Settings, context: Context, kind: Kind | None = None) -> Result:
+    if len(inputs) != 1:
+        raise InputError("info describes one file at a time. Give only one.")
+    given = inputs[0]
+    if isinstance(given, Path) and (kind := kind or _kind_of(given)) != "traces":
+        describe = {"horizon": _horizon, "wavelet": _wavelet, "well": _well}.get(kind)
+        if describe is None:
+            raise InputError(
+                f"--kind is {printable(kind)}. Choose traces, horizon, wavelet or well."
+            )
+        record = {"trace": printable(given.stem), "kind": kind, **describe(given, settings)}
+        return Result.of("info", settings, from_rows([record]))
+    return _traces(open_traces(given, settings, None), settings, context)
+
+
+def _extent(name: str, values: Array | None) -> Record:
+    if values is None or not np.isfinite(values).any():
+        return {}
+    return {f"{name}_min": np.nanmin(values).item(), f"{name}_max": np.nanmax(values).item()}
+
+
+def _horizon(path: Path, settings: Settings) -> Record:
+    horizon = read_horizon(Source(path), settings.window, settings.text.decimal)
+    picks = int(np.isfinite(horizon.z).sum())
+    record = {"picks": picks, "null_picks": len(horizon.z) - picks, **_extent("z", horizon.z)}
+    if horizon.lines is not None:
+        inline, crossline = horizon.lines.astype(int)
+        record |= _extent("inline", inline) | _extent("crossline", crossline)
+    if horizon.points is not None:
+        record |= _extent("x", horizon.points[0]) | _extent("y", horizon.points[1])
+    return record | {"stated_unit": horizon.unit}
+
+
+def _wavelet(path: Path, settings: Settings) -> Record:
+    wavelet = read_wavelet(Source(path), settings.wavelet or Wavelet(), settings.text.decimal)
+    times, peak = wavelet.times_ms, np.abs(wavelet.amplitudes).argmax()
+    return {
+        "samples": len(times),
+        "start_ms": float(times[0]),
+        "step_ms": float(times[1] - times[0]),
+        "peak_ms": float(times[peak]),
+        "peak": float(wavelet.amplitudes[peak]),
+    }
+
+
+def _well(path: Path, settings: Settings) -> Record:
+    logs = read_logs(path)
+    record = {"well": logs.name, "samples": len(logs.depth_m), **_extent("depth_m", logs.depth_m)}
+    record |= {f"{quantity}_curve": name for quantity, name in logs.curves.items()}
+    return (
+        record
+        | _extent("velocity", logs.velocity)
+        | _extent("density", logs.density)
+        | _extent("time_ms", logs.time_ms)
+    )
+
+
+def _amplitudes(block: Block) -> tuple[Counter[str], float, float, float]:
+    batch, status = block.load()
+    counts = Counter({Status(n).word: int(count) for n, count in enumerate(np.bincount(status))})
+    if batch is None:
+        return counts, 0.0, np.inf, -np.inf
+    return counts, float(squared_norms(batch.values).sum()), batch.values.min(), batch.values.max()
+
+
+def _traces(file: TraceFile, settings: Settings, context: Context) -> Result:
+    rows = selected_rows(file, settings.select)
+    dead = np.zeros(len(rows), bool) if file.marked_dead is None else file.marked_dead[rows]
+    part = Part(
+        file,
+        file.name,
+        rows,
+        np.zeros(len(rows), np.int32),
+        dead.astype(np.uint8) * Status.DEAD.value,
+    )
+    survey = Survey([part], Frame(file.samples))
+    counts: Counter[str] = Counter()
+    energy, low, high = 0.0, np.inf, -np.inf
+    blocks = blocks_of(survey, part, _NO_MEAN, max(1, BLOCK_VALUES // file.samples))
+    for found, squares, least, most in map_blocks(_amplitudes, blocks, context.execution):
+        counts.update(found)
+        energy, low, high = energy + squares, min(low, least), max(high, most)
+        if context.execution.progress and counts.total() < len(rows):
+            context.execution.progress(counts.total(), len(rows))
+    live, starts = counts["ok"], file.start_ms
+    record: Record = {
+        "trace": file.name,
+        "kind": "traces",
+        "format": file.facts.get("format", "array"),
+        "traces": len(rows),
+        "live_traces": live,
+        "dead_traces": counts["dead"],
+        "non_finite_traces": counts["non_finite"],
+        "samples": file.samples,
+        "start_ms": None if starts is None else float(starts.min()),
+        "step_ms": file.step_ms,
+        "rms": float(np.sqrt(energy / live / file.samples)) if live else None,
+        "min": float(low) if live else None,
+        "max": float(high) if live else None,
+    }
+    if starts is not None and np.ptp(starts):
+        record["latest_start_ms"] = float(starts.max())
+    if "line_numbers" in file.facts:
+        record["line_numbers"] = file.facts["line_numbers"]
+    positions = 1
+    for name in ("inline", "crossline", "x", "y"):
+        if (values := getattr(file, name)) is not None:
+            record |= _extent(name, values[rows])
+            if name.endswith("line"):
+                record[f"{name}_step"] = step = line_step(values[rows])
+                positions *= (record[f"{name}_max"] - record[f"{name}_min"]) // step + 1
+                record["missing_traces"] = positions - len(rows)
+    result = Result.of(
+        "info", settings, from_rows([record]), unit="ms" if file.step_ms else "samples"
+    )
+    if context.wants_figures and live:
+        _add_section(result, survey)
+    return result
+
+
+def _add_section(result: Result, survey: Survey) -> None:
+    part, step = survey.parts[0], survey.parts[0].file.step_ms
+    which, title, label, along = line_through(part)
+    line = part.subset(which)
+    block = next(blocks_of(replace(survey, parts=[line]), line, _NO_MEAN, len(which)))
+    batch, status = block.load()
+    if batch is not None:
+        data = block.on_one_axis(batch.values, status == Status.OK, np.nan)
+        start = block.destination.start_ms if step else 1
+        result.section = Section(title, label, along, start, step or 1, {"data": data}, {})
+        taper = np.hanning(survey.frame.samples + 2)[1:-1]
+        frequencies, spectra = amplitude_spectrum(batch.values * taper, max(64, len(taper)))
+        result.arrays["frequency"] = frequencies * (1000 / step if step else 1)
+        result.arrays["spectrum"] = np.sqrt((spectra**2).mean(axis=0))

@@ -1,0 +1,169 @@
+"""One well beside its trace: the logs in time, the window, and the zone if it is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from seisinv import limits
+from seisinv.config.schema import Select, Settings, Well, Window
+from seisinv.core import logs as log_tools
+from seisinv.core.arrays import Array
+from seisinv.core.logs import TimeLog
+from seisinv.core.tie import TieData
+from seisinv.errors import ConfigError, InputError
+from seisinv.io.horizons import read_horizon
+from seisinv.io.time_depth import read_time_depth
+from seisinv.io.traces import TraceFile
+from seisinv.io.wells import Logs, read_logs
+from seisinv.survey.background import SharedMean
+from seisinv.survey.blocks import blocks_of
+from seisinv.survey.layout import Status, Survey, lay_out, nearest_sample, selected_rows
+from seisinv.survey.picks import picks_at_traces
+
+FEWEST_SAMPLES = 40
+_DEFAULT_SAMPLES = 500
+_SPIKE_M = 2.0
+
+
+@dataclass(frozen=True)
+class WellSite:
+    well: Well
+    logs: Logs
+    times_ms: Array
+    """Of the logs' readings, before any shift."""
+    survey: Survey
+    """The well's trace alone, with the tie's window."""
+    data: TieData
+    pick_ms: float | None
+    """The horizon at the well, at the nearest sample."""
+    zone_ms: tuple[float, float] | None
+    """From `zone_depth`, before any shift."""
+
+    @property
+    def start_ms(self) -> float:
+        return self.survey.frame.start_ms
+
+    def zone(self, shift: float, step_ms: float) -> tuple[float, float] | None:
+        """Top and base in samples from the window's first, in the seismic's time."""
+        bounds, moved = (self.well.zone, 0.0) if self.well.zone else (self.zone_ms, shift)
+        if bounds is None:
+            return None
+        top, base = ((each - self.start_ms) / step_ms + moved for each in bounds)
+        if not 0 <= top < base <= len(self.data.trace) - 1:
+            raise ConfigError(
+                f"The zone in {self.logs.source}, {bounds[0]:g} to {bounds[1]:g} ms, is not inside "
+                "the tie's window. Give its top first, or widen --window."
+            )
+        return top, base
+
+
+def log_impedance(logs: Logs) -> Array:
+    width = 2 * int(np.clip(_SPIKE_M / 2 / (np.median(np.diff(logs.depth_m)) or 1), 2, 25)) + 1
+
+    def cleaned(values: Array | None) -> Array | None:
+        return None if values is None else log_tools.despiked(np.log(values), width)
+
+    velocity, density, impedance = map(cleaned, (logs.velocity, logs.density, logs.impedance))
+    if velocity is not None:
+        return log_tools.log_impedance(velocity, density)
+    if impedance is None:
+        raise InputError(
+            f"{logs.source} has no sonic, velocity or impedance curve with readings. "
+            "If it goes by an unusual name, give that with --sonic NAME."
+        )
+    return impedance
+
+
+def _locate(well: Well, file: TraceFile, settings: Settings) -> int:
+    select = settings.select
+    if (well.trace, well.inline, well.crossline) != (None, None, None):
+        lines = (None if line is None else (line, line) for line in (well.inline, well.crossline))
+        select = Select(well.trace, *lines)
+    rows = selected_rows(file, select)
+    if len(rows) > 1:
+        raise ConfigError(
+            f"{len(rows):,} traces of {file.source} could be the one at {well.las}. Say where the "
+            "well is with --inline and --crossline, or --trace; for several wells, use --at."
+        )
+    return int(rows[0])
+
+
+def _pick(file: TraceFile, row: int, settings: Settings) -> float | None:
+    window = settings.window
+    if window.horizon is None or file.start_ms is None or file.step_ms is None:
+        return None
+    horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
+    pick = picks_at_traces(horizon, file, window.horizon_unit)[row]
+    if np.isnan(pick):
+        raise InputError(f"{horizon.source} has no pick at the well. Pick it there.")
+    return float(
+        file.start_ms[row] + nearest_sample(pick, file.start_ms[row], file.step_ms) * file.step_ms
+    )
+
+
+def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
+    if file.start_ms is None or file.step_ms is None:
+        raise ConfigError(
+            f"{file.source} carries no times, which a well tie needs. "
+            "State them with --set axis.step_ms=VALUE --set axis.start_ms=VALUE."
+        )
+    if well.las.path is None:
+        raise ConfigError("calibration.wells.las must name a LAS file. Give its path.")
+    row, step, logs = _locate(well, file, settings), file.step_ms, read_logs(well.las.path, well)
+    depths, times = read_time_depth(logs, well, settings.text.decimal)
+    times_ms = np.interp(logs.depth_m, depths, times, np.nan, np.nan)
+    impedance, pick = log_impedance(logs), _pick(file, row, settings)
+    zone_ms = None
+    if well.zone_depth is not None:
+        top, base = np.interp(np.multiply(well.zone_depth, logs.metres_per_unit), depths, times)
+        zone_ms = float(top), float(base)
+
+    record = file.start_ms[row] + step * np.array([0, file.samples - 1])
+    usable = np.isfinite(impedance) & (times_ms > record[0] - 1000) & (times_ms < record[1] + 1000)
+    if usable.sum() < 2 or np.ptp(times_ms[usable]) < FEWEST_SAMPLES * step:
+        raise InputError(
+            f"{logs.source} has readings over less than {FEWEST_SAMPLES} samples of the seismic, "
+            f"which runs from {record[0]:g} to {record[1]:g} ms. Check the logs and the time-depth."
+        )
+    target = pick or next((np.mean(zone) for zone in (well.zone, zone_ms) if zone), None)
+    bounds = settings.calibration.window or _logged_window(
+        logs, times_ms, usable, record, step, target
+    )
+    window = Window(start=float(bounds[0]), end=float(bounds[1]))
+    survey = lay_out([file], replace(settings, window=window, select=Select(trace=row + 1)))
+    limits.require_within(
+        survey.frame.samples, limits.TIE_SAMPLES, "Samples in a tie", "Shorten --window."
+    )
+    batch, status = next(blocks_of(survey, survey.parts[0], SharedMean(np.zeros(1)), 1)).load(True)
+    if batch is None:
+        reason = Status(status[0]).word.replace("_", " ")
+        raise InputError(
+            f"The trace at {logs.source} is unusable ({reason}). Choose one beside it."
+        )
+
+    log = TimeLog.from_readings(
+        (times_ms[usable] - survey.frame.start_ms) / step, impedance[usable]
+    )
+    data = TieData(batch.values[0], log, log.covers(np.arange(survey.frame.samples)))
+    if data.used.sum() < FEWEST_SAMPLES or np.ptp(log.at(np.flatnonzero(data.used))) < 1e-6:
+        raise InputError(
+            f"{logs.source} has readings from {times_ms[usable][0]:.0f} to {times_ms[usable][-1]:.0f} "
+            f"ms, and a tie needs {FEWEST_SAMPLES} samples of varying log within the window, "
+            f"{bounds[0]:g} to {bounds[1]:g} ms. Move or widen --window."
+        )
+    return WellSite(well, logs, times_ms, survey, data, pick, zone_ms)
+
+
+def _logged_window(
+    logs: Logs, times: Array, usable: Array, record: Array, step: float, target: float | None
+) -> tuple[float, float]:
+    """Where both sonic and density were logged, cut to a length that one wavelet can serve."""
+    logged = times[usable]
+    if logs.density is not None:
+        both = times[usable & np.isfinite(logs.density)]
+        logged = both if len(both) and np.ptp(both) > 2 * FEWEST_SAMPLES * step else logged
+    low, high = max(logged[0], record[0]), min(logged[-1], record[1])
+    length = min(high - low, _DEFAULT_SAMPLES * step)
+    start = np.clip((target or (low + high) / 2) - length / 2, low, high - length)
+    return round(float(start), 3), round(float(start + length), 3)
