@@ -1,0 +1,4 @@
+from seisinv.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""The functions that invert traces. `Options` lists the keyword arguments that they share."""
+
+from collections.abc import Sequence
+from typing import Literal, Unpack
+
+from seisinv.api.arguments import Config, Options, Traces
+from seisinv.api.running import execute
+from seisinv.config.schema import Cube
+from seisinv.results import Result
+from seisinv.workflows.check import check as _check
+from seisinv.workflows.posterior import posterior as _posterior
+from seisinv.workflows.scale import scale as _scale
+from seisinv.workflows.simulate import simulate as _simulate
+from seisinv.workflows.svd import svd as _svd
+from seisinv.workflows.zones import decide as _decide
+from seisinv.workflows.zones import zones as _zones
+
+ZonePrior = Literal["half-zero", "uniform"] | float | None
+"""A number is the prior probability of no zone."""
+
+
+def posterior(
+    traces: Traces,
+    config: Config = None,
+    *,
+    zones: bool | None = None,
+    prior: ZonePrior = None,
+    integrate_scale: bool | None = None,
+    cubes: Sequence[Cube] | None = None,
+    realisations: int | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """The posterior profile, with no zone or, with `zones`, averaged over zones.
+
+    The means are in `result.cubes["mean"]`, and for a few traces `result.tables["profile"]` also
+    has the standard deviation and the 95% band.
+
+    >>> singular = {"prior": {"covariance": [[1, 0.8], [0.8, 1]]},
+    ...             "noise": {"covariance": [[1, 0], [0, 0]]}}
+    >>> posterior([1, 2], singular, operator=[[1, 0], [0, 1]]).cubes["mean"].round(5)
+    array([[1.44118, 2.     ]])
+    """
+    own = {
+        "posterior.zones": zones,
+        "zones.prior": prior,
+        "scale.integrate": integrate_scale,
+        "posterior.cubes": cubes,
+        "posterior.realisations": realisations,
+    }
+    return execute("posterior", _posterior, traces, config, own, options)
+
+
+def simulate(
+    traces: Traces | None = None,
+    config: Config = None,
+    *,
+    draws: int | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Draws from the posterior, or from the prior with no traces, and their exceedance volume.
+
+    >>> record = simulate("data/seis02.txt").record
+    >>> round(record["volume_mean"], 1), round(record["volume_of_mean"], 1)
+    (9.0, 4.4)
+    """
+    return execute("simulate", _simulate, traces, config, {"exceedance.draws": draws}, options)
+
+
+def zones(
+    traces: Traces,
+    config: Config = None,
+    *,
+    prior: ZonePrior = None,
+    integrate_scale: bool | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """The probability of a zone, and its top, base and thickness.
+
+    >>> result = zones(["data/seis01.txt", "data/seis02.txt"])
+    >>> result["map_top"], result["p_no_zone"].round(3)
+    (array([43, 50]), array([0.   , 0.213]))
+    """
+    own = {"zones.prior": prior, "scale.integrate": integrate_scale}
+    return execute("zones", _zones, traces, config, own, options)
+
+
+def decide(
+    traces: Traces,
+    config: Config = None,
+    *,
+    prior: ZonePrior = None,
+    integrate_scale: bool | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """All that `zones` gives, and whether to invest. `invest` is empty where it cannot be said.
+
+    >>> decide("data/seis02.txt", set={"decision.break_even": 2}).record["verdict"]
+    'invest'
+    """
+    own = {"zones.prior": prior, "scale.integrate": integrate_scale}
+    return execute("decide", _decide, traces, config, own, options)
+
+
+def scale(
+    traces: Traces,
+    config: Config = None,
+    *,
+    zone: tuple[float, float] | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """The inverse-gamma posterior of a factor on all covariances, for no zone or a given one.
+
+    >>> round(scale("data/seis01.txt").record["mean"], 3)
+    1.484
+    """
+    return execute("scale", _scale, traces, config, {"scale.zone": zone}, options)
+
+
+def svd(traces: Traces | None = None, config: Config = None, **options: Unpack[Options]) -> Result:
+    """The operator's singular values, and any traces in the singular vectors' coordinates.
+
+    The vectors are the columns of `result.arrays["u"]` and `result.arrays["v"]`.
+
+    >>> svd(operator=[[3, 0], [0, 0.1]]).record["above_noise"]
+    1
+    """
+    return execute("svd", _svd, traces, config, {}, options)
+
+
+def check(
+    traces: Traces,
+    config: Config = None,
+    *,
+    permutations: int | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """A permutation test of exchangeability, and the fit of the model with no zone.
+
+    >>> check("data/seis00.txt", permutations=999).record["permutation_p"]
+    0.001
+    """
+    return execute("check", _check, traces, config, {"check.permutations": permutations}, options)

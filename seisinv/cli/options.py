@@ -1,0 +1,183 @@
+"""The options that commands share, and running an API function with them."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from seisinv.errors import ConfigError, printable
+
+if TYPE_CHECKING:
+    from seisinv.results import Result
+
+MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+def option(*names: str, help: str, panel: str | None = None, metavar: str | None = None) -> Any:
+    return typer.Option(
+        *names, help=help, rich_help_panel=panel, metavar=metavar, show_default=False
+    )
+
+
+@dataclass(frozen=True)
+class Common:
+    config: Annotated[
+        Path | None, option("--config", "-c", help="YAML settings.", panel=MODEL, metavar="FILE")
+    ] = None
+    set: Annotated[
+        list[str] | None,
+        option(
+            "--set",
+            help="Override a setting, such as noise.variance=0.1. Repeatable.",
+            panel=MODEL,
+            metavar="KEY=VALUE",
+        ),
+    ] = None
+    operator: Annotated[
+        Path | None,
+        option(
+            "--operator",
+            help="The matrix A. Default: A.txt beside the traces.",
+            panel=MODEL,
+            metavar="FILE",
+        ),
+    ] = None
+    seed: Annotated[
+        int | None,
+        option("--seed", help="Of all random draws. Default: 0.", panel=MODEL, metavar="N"),
+    ] = None
+    out: Annotated[
+        Path | None,
+        option(
+            "--out",
+            "-o",
+            help="Default: one for each input under out/.",
+            panel=OUTPUT,
+            metavar="FOLDER",
+        ),
+    ] = None
+    format: Annotated[
+        Format,
+        option(
+            "--format",
+            help="Of standard output: table (default), csv or json.",
+            panel=OUTPUT,
+            metavar="NAME",
+        ),
+    ] = Format.TABLE
+    no_figures: Annotated[
+        bool, option("--no-figures", help="Draw none, which is faster.", panel=OUTPUT)
+    ] = False
+    trace: Annotated[
+        int | None,
+        option("--trace", help="One trace, counted from 1.", panel=SELECTION, metavar="N"),
+    ] = None
+    inline: Annotated[
+        str | None,
+        option("--inline", help="One inline, or a range.", panel=SELECTION, metavar="A[:B]"),
+    ] = None
+    crossline: Annotated[
+        str | None,
+        option(
+            "--crossline",
+            help="One crossline (or CDP), or a range.",
+            panel=SELECTION,
+            metavar="A[:B]",
+        ),
+    ] = None
+    workers: Annotated[
+        int | None,
+        option("--workers", help="Threads. Default: all cores.", panel=CUBES, metavar="N"),
+    ] = None
+    scheduler: Annotated[
+        str | None,
+        option(
+            "--scheduler", help="Run on this Dask cluster instead.", panel=CUBES, metavar="ADDRESS"
+        ),
+    ] = None
+
+    def run(self, name: str, *arguments: Any, **own: Any) -> "Result":
+        """Call the API's function of this name, and print its result."""
+        from seisinv import api
+        from seisinv.present import terminal
+
+        with terminal.progress_bar(name) as progress:
+            result: Result = getattr(api, name)(
+                *arguments,
+                **({"config": self.config} if self.config else {}),
+                **{key: value for key, value in own.items() if value is not False},
+                set=_assignments(self.set or []),
+                operator=self.operator,
+                seed=self.seed,
+                out=self.out or True,
+                figures=not self.no_figures,
+                trace=self.trace,
+                inline=_span(self.inline, "--inline"),
+                crossline=_span(self.crossline, "--crossline"),
+                workers=self.workers,
+                scheduler=self.scheduler,
+                progress=progress,
+            )
+        if self.format is Format.TABLE:
+            terminal.print_tables(result)
+        else:
+            terminal.print_records(result, as_json=self.format is Format.JSON)
+        sys.stdout.flush()
+        for line in result.warnings:
+            print(f"seisinv: {line}", file=sys.stderr)
+        print(f"Results are in {printable(result.folder)}", file=sys.stderr)
+        return result
+
+
+def with_common_options(*omitted: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Turn a command's first parameter, a `Common`, into the options that fill it."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        shared = [p for p in inspect.signature(Common).parameters.values() if p.name not in omitted]
+
+        @wraps(command)
+        def expanded(**values: Any) -> None:
+            command(Common(**{p.name: values.pop(p.name) for p in shared}), **values)
+
+        parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared]
+        expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        expanded.__annotations__ = {p.name: p.annotation for p in parameters}
+        return expanded
+
+    return decorate
+
+
+def _assignments(pairs: list[str]) -> dict[str, Any]:
+    from seisinv.config.parsing import parse_yaml
+
+    values = {}
+    for pair in pairs:
+        key, equals, text = pair.partition("=")
+        if not (equals and key.strip() and text.strip()):
+            raise ConfigError(f"--set {pair}: give KEY=VALUE, such as noise.variance=0.1.")
+        values[key.strip()] = parse_yaml(text, f"--set {key}")
+    return values
+
+
+def _span(text: str | None, name: str) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    first, colon, last = text.partition(":")
+    try:
+        return int(first), int(last if colon else first)
+    except ValueError:
+        raise ConfigError(
+            f"{name} {text}: give a whole number, or a range such as 100:200."
+        ) from None

@@ -1,0 +1,155 @@
+"""What all figures share: colours that suit colour-blind readers, sizes, labels and names."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from numpy.typing import NDArray
+
+from seisinv.results import Detail, Result
+from seisinv.survey.blocks import file_name
+
+BLUE, ORANGE, GREEN, PINK, YELLOW, SKY = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+)
+INK, GREY, EMPTY = "#1c2228", "#8a949e", "#e4e7ea"
+SERIES = [BLUE, ORANGE, GREEN, PINK, YELLOW, SKY]
+SEQUENTIAL, DIVERGING = "viridis", "RdBu_r"
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 9.5,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-4, 6),
+    "figure.titlesize": 12,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "image.interpolation": "nearest",
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing|Attempting to set identical|constrained_layout"
+        )
+        yield
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    caption: str
+    figure: Figure
+
+    def save(self, path: Path) -> None:
+        self.figure.savefig(path, dpi=120, pil_kwargs={"compress_level": 3})
+
+
+def literal(text: object) -> str:
+    """A user's name, kept short and out of matplotlib's mathematics."""
+    name = str(text)
+    return (name if len(name) < 50 else name[:47] + "…").replace("$", r"\$")
+
+
+def panels(
+    rows: int, columns: int, height: float, title: str = "", **options: Any
+) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(9.5, height), layout="constrained")
+    if title:
+        figure.suptitle(title, x=0.01, ha="left")
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def legend(figure: Figure, *axes: Axes) -> None:
+    """Below the panels, where it can hide nothing."""
+    entries = {
+        label: handle
+        for ax in axes
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(
+        entries.values(), entries.keys(), loc="outside lower center", ncols=min(len(entries), 4)
+    )
+
+
+def trace_name(detail: Detail) -> str:
+    name = detail.record["trace"]
+    return f"Trace {name}" if isinstance(name, int) else str(name)
+
+
+def picture_of(result: Result, detail: Detail, name: str, caption: str, figure: Figure) -> Picture:
+    """A figure of one trace, numbered if there are several."""
+    figure.suptitle(literal(trace_name(detail)), x=0.01, ha="left")
+    if len(result.details) > 1:
+        number = next(n for n, each in enumerate(result.details, 1) if each is detail)
+        name = f"{name}-{number}-{file_name(detail.record['trace'])}"
+    return Picture(name, f"{trace_name(detail)}: {caption}", figure)
+
+
+def position_label(result: Result, what: str = "") -> str:
+    if result.unit == "ms":
+        return f"{what or 'Time'} (ms)"
+    return f"{what} (sample)" if what else "Sample"
+
+
+def edges(centres: NDArray[Any], step: float | None = None) -> tuple[float, float]:
+    """The outer edges of evenly spaced cells."""
+    step = step or (float(centres[1] - centres[0]) if len(centres) > 1 else 1.0)
+    return centres[0] - step / 2, centres[-1] + step / 2
+
+
+def image(
+    ax: Axes,
+    values: NDArray[Any],
+    extent: tuple[float, ...],
+    diverging: bool = False,
+    **options: Any,
+) -> AxesImage:
+    """Empty cells are grey. A diverging map is centred on zero."""
+    colours = mpl.colormaps[
+        options.pop("cmap", DIVERGING if diverging else SEQUENTIAL)
+    ].with_extremes(bad=EMPTY)
+    if diverging and "vmax" not in options:
+        known = np.abs(values[np.isfinite(values)])
+        options["vmax"] = (np.quantile(known, 0.995) or known.max() if len(known) else 0) or 1
+    if diverging:
+        options["vmin"] = -options["vmax"]
+    options.setdefault("aspect", "auto")
+    return ax.imshow(values, extent=extent, cmap=colours, **options)  # type: ignore[arg-type]
+
+
+def covariances(
+    figure: Figure,
+    axes: list[Axes],
+    matrices: dict[str, NDArray[Any]],
+    positions: NDArray[Any],
+    label: str,
+) -> None:
+    """Side by side on one colour scale."""
+    largest = max(np.abs(matrix).max() for matrix in matrices.values()) or 1
+    first, last = edges(positions)
+    for ax, (title, matrix) in zip(axes, matrices.items(), strict=True):
+        shown = image(
+            ax, matrix, (first, last, last, first), diverging=True, vmax=largest, aspect="equal"
+        )
+        ax.set(title=title, xlabel=label, ylabel=label)
+    figure.colorbar(shown, ax=axes, label="Covariance", shrink=0.85)

@@ -1,0 +1,258 @@
+"""Figures of many traces: maps of a cube, and a section along one line."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from seisinv.io.records import Columns
+from seisinv.present.figures import style
+from seisinv.present.figures.style import BLUE, GREY, SKY, YELLOW, Picture
+from seisinv.present.words import profile_name, profit_unit
+from seisinv.results import Result, Section
+from seisinv.survey.layout import Lattice
+
+_MOST_CELLS = 900
+"""Along each side of a map: a figure has no more pixels."""
+
+_LIKELY = 0.5
+
+
+@dataclass(frozen=True)
+class _Layer:
+    title: str
+    label: str
+    values: Callable[[Columns], NDArray[Any]]
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+def _field(name: str, title: str, label: str, **options: Any) -> _Layer:
+    return _Layer(title, label, lambda columns: columns[name], options)
+
+
+def _layers(result: Result) -> list[_Layer]:
+    """What a command's maps show, most important first."""
+    fields, unit = result.fields, result.unit
+    suffix, length = ("_m", "m") if "expected_thickness_m" in fields else ("", unit)
+
+    def where_likely(
+        values: Callable[[Columns], NDArray[Any]],
+    ) -> Callable[[Columns], NDArray[Any]]:
+        return lambda c: np.where(c["p_no_zone"] < _LIKELY, values(c), np.nan)
+
+    def advised(name: str) -> Callable[[Columns], NDArray[Any]]:
+        return lambda c: np.where(np.ma.getmaskarray(c["invest"]), np.nan, c[name])
+
+    probability = {"vmin": 0, "vmax": 1}
+    zone = _Layer("Probability of a zone", "Probability", lambda c: 1 - c["p_no_zone"], probability)
+    thickness = _field(
+        f"expected_thickness{suffix}", "Expected thickness", f"Thickness ({length})", vmin=0
+    )
+    worth = f"({profit_unit(result)})"
+    profit = _Layer(
+        "Expected profit",
+        f"Profit {worth}",
+        advised("expected_profit"),
+        {"diverging": True, "cmap": "RdBu"},
+    )
+    spread = where_likely(lambda c: c[f"thickness_q90{suffix}"] - c[f"thickness_q10{suffix}"])
+    layers = {
+        "posterior": [zone] if "p_no_zone" in fields else [],
+        "zones": [
+            zone,
+            thickness,
+            _Layer(
+                "Top, where a zone is likely",
+                style.position_label(result, "Top"),
+                where_likely(lambda c: c["mean_top"]),
+                {"cmap": "viridis_r"},
+            ),
+            _Layer(
+                "Base, where a zone is likely",
+                style.position_label(result, "Base"),
+                where_likely(lambda c: c["mean_base"]),
+                {"cmap": "viridis_r"},
+            ),
+            _Layer("Width of the 80% thickness interval", f"Width ({length})", spread, {"vmin": 0}),
+        ],
+        "decide": [
+            profit,
+            _Layer(
+                "Probability of a profit", "Probability", advised("p_above_break_even"), probability
+            ),
+            thickness,
+            zone,
+            _Layer(
+                "Value of perfect information",
+                f"Value {worth}",
+                advised("value_of_information"),
+                {"vmin": 0},
+            ),
+        ],
+        "simulate": [_field("volume_mean", "Mean exceedance volume", "Volume", vmin=0)],
+        "scale": [_field("mean", "Posterior mean of the scale", "Factor on all variances")],
+        "check": [
+            _field(
+                "lag_one_correlation", "Lag-one correlation", "Correlation", diverging=True, vmax=1
+            )
+        ],
+    }.get(result.command, [])
+    return [*layers, _field("misfit", "Misfit; 1 is expected", "Misfit", vmin=0, cmap="magma_r")]
+
+
+def _maps(result: Result, lattice: Lattice, layers: list[_Layer]) -> Picture:
+    spans = (lattice.inline, lattice.crossline)
+    lines = [(high - low) // step + 1 for low, high, step in spans]
+    strides = [-(-count // _MOST_CELLS) for count in lines]
+    shape = [-(-count // stride) for count, stride in zip(lines, strides, strict=True)]
+    grids = np.full((len(layers), *shape), np.nan, np.float32)
+    for columns in result.store:
+        live = columns["status"] == "ok"
+        row, column = (
+            (columns[name][live].astype(int) - low) // (step * stride)
+            for name, (low, _, step), stride in zip(
+                ("inline", "crossline"), spans, strides, strict=True
+            )
+        )
+        for grid, layer in zip(grids, layers, strict=True):
+            grid[row, column] = np.clip(layer.values(columns)[live], -1e38, 1e38)
+
+    ratio = float(np.clip(lines[0] / lines[1] * (lattice.inline_spacing or 1), 0.4, 1.3))
+    across = min(2, len(layers))
+    down = -(-len(layers) // across)
+    figure, axes = style.panels(down, across, min(down * (0.85 + 6.8 / across * ratio), 13))
+    y, x = (style.edges(np.array(span[:2]), span[2]) for span in spans)
+    for ax, grid, layer in zip(axes, grids, layers, strict=True):
+        shown = style.image(ax, grid, (*x, *y), origin="lower", **layer.options)
+        figure.colorbar(shown, ax=ax, label=layer.label)
+        ax.set(title=layer.title, xlabel="Crossline", ylabel="Inline")
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    blank = {"zones": ", or a zone is unlikely", "decide": " or no recommendation"}.get(
+        result.command, ""
+    )
+    return Picture("maps", f"Maps of the survey. Grey means no result{blank}.", figure)
+
+
+def _panel(ax: Axes, result: Result, section: Section, name: str) -> None:
+    values = section.panels[name]
+    kinds: dict[str, tuple[str, str, dict[str, Any]]] = {
+        "data": ("Seismic", "Amplitude", {"diverging": True}),
+        "residual": ("Residual", "Amplitude", {"diverging": True}),
+        "in-zone": ("Probability of lying in the zone", "Probability", {"vmin": 0, "vmax": 1}),
+        "mean": ("Posterior mean", profile_name(result), {}),
+    }
+    title, label, settings = kinds[name]
+    if name == "mean" and np.isfinite(values).any():
+        low, high = np.nanquantile(values, [0.005, 0.995])
+        settings = {"diverging": True} if low < 0 < high else {"vmin": low, "vmax": high}
+    if "mean_top" in section.fields:
+        settings["cmap"] = "gray"
+    # Missing traces stay as gaps, and do not stretch their neighbours.
+    along = section.along
+    step = np.diff(along)[np.diff(along) > 0].min(initial=np.ptp(along) or 1)
+    step = max(step, np.ptp(along) / (2 * _MOST_CELLS))
+    columns = np.round((along - along[0]) / step).astype(int)
+    placed = np.full((values.shape[1], columns[-1] + 1), np.nan)
+    placed[:, columns] = values.T
+    times = section.start + section.step * np.array([0, values.shape[1] - 1])
+    extent = (*style.edges(along, step), *style.edges(times, section.step)[::-1])
+    shown = style.image(ax, placed, extent, interpolation="antialiased", **settings)
+    ax.figure.colorbar(shown, ax=ax, label=label, pad=0.015)
+    ax.set(title=title, ylabel=style.position_label(result))
+
+
+def _zone_bands(ax: Axes, section: Section) -> None:
+    fields = section.fields
+    likely = np.where(fields["p_no_zone"] < _LIKELY, 1, np.nan)
+    outline = [withStroke(linewidth=2.4, foreground="black", alpha=0.5)]
+    for name, colour in (("top", YELLOW), ("base", SKY)):
+        low, high = (fields[f"{name}_q{level}"] * likely for level in (10, 90))
+        ax.fill_between(
+            section.along,
+            low - section.step / 2,
+            high + section.step / 2,
+            color=colour,
+            alpha=0.45,
+            lw=0,
+            step="mid",
+            label=f"80% band of the {name}",
+        )
+        ax.plot(
+            section.along,
+            fields[f"mean_{name}"] * likely,
+            color=colour,
+            lw=1.2,
+            path_effects=outline,
+            label=f"Mean {name}",
+        )
+
+
+def _section(result: Result, section: Section, curves: list[_Layer]) -> Picture:
+    heights = [3.3] * len(section.panels) + [1.25] * len(curves)
+    figure, axes = style.panels(
+        len(heights),
+        1,
+        sum(heights) + 1,
+        style.literal(section.title),
+        sharex=True,
+        height_ratios=heights,
+    )
+    for ax, name in zip(axes, section.panels, strict=False):
+        _panel(ax, result, section, name)
+    for ax, layer in zip(axes[len(section.panels) :], curves, strict=True):
+        ax.plot(section.along, layer.values(section.fields), color=BLUE, lw=1)
+        ax.set(title=layer.title, ylabel=layer.label)
+        ax.axhline(0, color=GREY, lw=0.5)
+    axes[-1].set_xlabel(section.along_label)
+    axes[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
+    caption = f"A section through {section.title}."
+    if "mean_top" in section.fields:
+        _zone_bands(axes[0], section)
+        style.legend(figure, axes[0])
+        caption += " Top and base are drawn where a zone is more likely than not."
+    return Picture("section", caption, figure)
+
+
+def survey(result: Result) -> Iterator[Picture]:
+    assert result.section is not None
+    layers = _layers(result)
+    if result.lattice:
+        yield _maps(result, result.lattice, layers)
+    curves = layers[:-1][:2] if result.lattice else [*layers[:-1][:2], layers[-1]]
+    yield _section(result, result.section, curves)
+
+
+def info(result: Result) -> Iterator[Picture]:
+    if (section := result.section) is None:
+        return
+    figure, (left, right) = style.panels(1, 2, 5, style.literal(section.title), width_ratios=[5, 2])
+    data = section.panels["data"]
+    if len(data) == 1:
+        left.plot(
+            data[0], section.start + section.step * np.arange(data.shape[1]), color=BLUE, lw=0.9
+        )
+        left.set(
+            title="Seismic", xlabel="Amplitude", ylabel=style.position_label(result), ymargin=0
+        )
+        left.invert_yaxis()
+    else:
+        _panel(left, result, section, "data")
+        left.set_xlabel(section.along_label)
+    spectrum = result.arrays["spectrum"]
+    right.plot(
+        result.arrays["frequency"],
+        20 * np.log10(np.maximum(spectrum / spectrum.max(), 1e-4)),
+        color=BLUE,
+        lw=0.9,
+    )
+    frequency = "Hz" if result.unit == "ms" else "cycles a sample"
+    right.set(
+        title="Mean spectrum", xlabel=f"Frequency ({frequency})", ylabel="Amplitude (dB)", xmargin=0
+    )
+    yield Picture("section", f"{section.title}, and its mean amplitude spectrum.", figure)

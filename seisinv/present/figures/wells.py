@@ -1,0 +1,111 @@
+"""The well-tie figure: logs, synthetic beside seismic, inversion, wavelet and spectra."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from seisinv.present.figures import style
+from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
+from seisinv.results import Detail, Result
+
+_REPEATS = 3
+
+
+def _wiggles(ax: Axes, times: NDArray[Any], trace: NDArray[Any], at: int, colour: str) -> None:
+    """The trace a few times over, with its peaks filled."""
+    for offset in range(at, at + _REPEATS):
+        ax.plot(offset + trace, times, color=colour, lw=0.6)
+        ax.fill_betweenx(times, offset, offset + np.maximum(trace, 0), color=colour, lw=0)
+
+
+def _wavelet_and_spectra(left: Axes, right: Axes, detail: Detail) -> None:
+    wavelet, arrays = detail.tables["wavelet"], detail.arrays
+    time, amplitude = wavelet["time"], wavelet["amplitude"]
+    if "sd" in wavelet:
+        left.fill_between(
+            time,
+            amplitude - 2 * wavelet["sd"],
+            amplitude + 2 * wavelet["sd"],
+            color=BLUE,
+            alpha=0.25,
+            lw=0,
+        )
+    left.plot(time, amplitude, color=BLUE)
+    left.axhline(0, color=GREY, lw=0.5)
+    left.axvline(0, color=GREY, lw=0.5)
+    title = f"Wavelet ({detail.record['wavelet']}){', with ±2 sd' * ('sd' in wavelet)}"
+    left.set(title=title, xlabel="Time (ms)", ylabel="Amplitude", xmargin=0)
+    seismic = arrays["seismic_spectrum"].max()
+    for name, colour, peak in (
+        ("seismic", INK, seismic),
+        ("noise", ORANGE, seismic),
+        ("wavelet", BLUE, None),
+    ):
+        spectrum = arrays[f"{name}_spectrum"]
+        decibels = 20 * np.log10(np.maximum(spectrum / (peak or spectrum.max()), 1e-9))
+        right.plot(
+            arrays["frequency"], decibels, color=colour, lw=0.8 if peak else 1.8, label=name.title()
+        )
+    right.set(
+        title="Amplitude spectra",
+        xlabel="Frequency (Hz)",
+        ylabel="Amplitude (dB)",
+        ylim=(-50, 16),
+        xmargin=0,
+    )
+    right.legend(loc="upper right", ncols=3, handlelength=1.2, columnspacing=1)
+
+
+def _tie(result: Result, detail: Detail) -> Picture:
+    tie, arrays, record = detail.tables["tie"], detail.arrays, detail.record
+    times = tie["position"]
+    figure = Figure(figsize=(9.5, 10), layout="constrained")
+    upper, lower = figure.subfigures(2, 1, height_ratios=[7, 3])
+    curves = [each for each in (("velocity", "m/s"), ("density", "kg/m³")) if each[0] in arrays]
+    *logs, traces, inverted = upper.subplots(
+        1, len(curves) + 2, sharey=True, width_ratios=[1] * len(curves) + [2.2, 2.2]
+    )
+    shown = (arrays["log_times"] >= times[0]) & (arrays["log_times"] <= times[-1])
+    for ax, (name, unit) in zip(logs, curves, strict=True):
+        ax.plot(arrays[name][shown], arrays["log_times"][shown], color=INK, lw=0.4)
+        ax.set(title=name.title(), xlabel=unit)
+        ax.xaxis.set_major_locator(MaxNLocator(2))
+
+    largest = np.abs(tie["seismic"]).max()
+    _wiggles(traces, times, tie["synthetic"] / largest, 0, BLUE)
+    _wiggles(traces, times, tie["seismic"] / largest, _REPEATS + 1, INK)
+    traces.set_xticks([(_REPEATS - 1) / 2, (3 * _REPEATS + 1) / 2], ["Synthetic", "Seismic"])
+    verdict = "Ties" if record["ties"] else "Does not tie"
+    traces.set_title(
+        f"{verdict}: r = {record['correlation']:.2f}, chance {record['chance_correlation']:.2f}"
+    )
+
+    inverted.fill_betweenx(
+        times, tie["q10"], tie["q90"], color=BLUE, alpha=0.2, lw=0, label="80% band"
+    )
+    inverted.plot(tie["prior_mean"], times, color=GREY, ls="--", lw=1, label="Background")
+    inverted.plot(tie["log_impedance"], times, color=ORANGE, lw=1, label="Log")
+    inverted.plot(tie["mean"], times, color=BLUE, lw=1.2, label="Inverted")
+    inverted.set(title="Inversion and log", xlabel="ln impedance", ylim=(times[-1], times[0]))
+    upper.axes[0].set_ylabel("Time (ms)")
+    upper.legend(*inverted.get_legend_handles_labels(), loc="outside lower right", ncols=4)
+    left, right = lower.subplots(1, 2)
+    _wavelet_and_spectra(left, right, detail)
+    caption = f"the logs, moved by {record['shift_ms']:+.1f} ms; the synthetic beside the seismic; the inversion over the log; and the wavelet."
+    return style.picture_of(result, detail, "tie", caption, figure)
+
+
+def calibrate(result: Result) -> Iterator[Picture]:
+    for detail in result.details:
+        if "tie" in detail.tables:
+            yield _tie(result, detail)
+        else:
+            figure, (left, right) = style.panels(1, 2, 3.6)
+            _wavelet_and_spectra(left, right, detail)
+            caption = "the statistical wavelet, and the spectra that it comes from."
+            yield style.picture_of(result, detail, "wavelet", caption, figure)
