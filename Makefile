@@ -1,0 +1,89 @@
+# make all      set up, reproduce the exercise, and write out/exercise/report.html
+# make survey   a demo survey from seismic and well to maps, in out/survey/report.html
+# make test     set up and run the tests
+# make part2a   one part; part1 to part4 make a whole chapter. DATA=folder uses other files.
+# make lint, make bench, make accuracy
+
+PYTHON ?= python3
+VENV ?= .venv
+DATA ?= data
+OUT ?= out
+
+BIN := $(VENV)/bin
+SEISINV := $(BIN)/seisinv
+MAKEFLAGS += --jobs=$(shell getconf _NPROCESSORS_ONLN) $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
+
+# Each run of the exercise: its command and traces. Its config is configs/parts/NAME.yaml.
+part1b := simulate
+part1c := posterior seis00
+part1d := simulate seis00
+part1e := check seis00
+part2a := zones seis00 seis01 seis02
+part2b := zones seis01 seis02
+part2c := decide seis01 seis02
+part3a := zones seis01
+part3b := scale seis01 seis02
+part3b-11-30 := scale seis01 seis02
+part3c := zones seis01
+part3c-11-30 := zones seis01
+part3c-no-zone := zones seis02
+part4a := svd
+part4b := svd seis00
+RUNS := $(basename $(notdir $(wildcard configs/parts/*.yaml)))
+
+.PHONY: all setup survey test lint bench accuracy part1 part2 part3 part4 part1a part4c $(RUNS)
+
+all: part2 part3 part4 part1
+	$(SEISINV) report "$(OUT)/exercise" --title "The STK4021 exercise, part by part"
+
+part1: part1b part1c part1d part1e
+part2: part2a part2b part2c
+part3: part3a part3b part3c
+part4: part4a part4b
+part1a: part1c
+part3b: part3b-11-30
+part3c: part3c-11-30 part3c-no-zone
+part4c: part4b
+
+# The runs are small and side by side, so threads within one would only get in the way.
+$(RUNS): setup
+	OPENBLAS_NUM_THREADS=1 $(SEISINV) $(firstword $($@)) $(foreach trace,$(wordlist 2,9,$($@)),"$(DATA)/$(trace).txt") \
+		--operator "$(DATA)/A.txt" -c configs/parts/$@.yaml -o "$(OUT)/exercise/$@"
+
+SURVEY := $(OUT)/survey
+survey: setup
+	$(SEISINV) synth -o "$(SURVEY)/data"
+	$(SEISINV) calibrate "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/data/survey.yaml" -o "$(SURVEY)/calibrate"
+	$(SEISINV) zones "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/zones"
+	$(SEISINV) decide "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/decide"
+	$(SEISINV) report "$(SURVEY)" --title "The channel sand of the demo survey"
+
+test: $(VENV)/with-tools
+	$(BIN)/python -m pytest -n auto
+
+lint: $(VENV)/with-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/with-peers
+	$(BIN)/python -m benchmarks.speed
+
+accuracy: $(VENV)/with-peers
+	$(BIN)/python -m benchmarks.accuracy
+
+setup: $(VENV)/installed
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/with-tools: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	touch $@
+
+$(VENV)/with-peers: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	touch $@
