@@ -45,9 +45,8 @@ part3b: part3b-11-30
 part3c: part3c-11-30 part3c-no-zone
 part4c: part4b
 
-# The runs are small and side by side, so threads within one would only get in the way.
 $(RUNS): setup
-	OPENBLAS_NUM_THREADS=1 $(SEISINV) $(firstword $($@)) $(foreach trace,$(wordlist 2,9,$($@)),"$(DATA)/$(trace).txt") \
+	$(SEISINV) $(firstword $($@)) $(foreach trace,$(wordlist 2,9,$($@)),"$(DATA)/$(trace).txt") \
 		--operator "$(DATA)/A.txt" -c configs/parts/$@.yaml -o "$(OUT)/exercise/$@"
 
 SURVEY := $(OUT)/survey
@@ -78,6 +77,7 @@ setup: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q seisinv
 	touch $@
 
 $(VENV)/with-tools: $(VENV)/installed

@@ -2,6 +2,6 @@
 title: "Part 3(c): zones with the scale integrated out"
 note: >-
   Integrating over s turns each candidate's Gaussian likelihood into a Student one, which
-  forgives a large residual more readily and so spreads the posterior.
+  forgives a large residual more readily.
 zones: {prior: uniform}
 scale: {integrate: true}

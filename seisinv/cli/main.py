@@ -1,5 +1,6 @@
 """The entry point: every way that a run can end, turned into a message and an exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -56,4 +57,9 @@ def _drop_output() -> int:
 def main() -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(run())
+    # Imports make many objects that all live to the end. Looking among them for garbage, then and
+    # at exit, would take a fifth of a short run.
+    gc.set_threshold(100_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)

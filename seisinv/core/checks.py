@@ -1,9 +1,10 @@
 """Does the model fit the data, and does the order of the samples matter?"""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from seisinv.core.arrays import Array, Indices, Mask, pieces
 from seisinv.core.scale import InverseGamma
@@ -24,6 +25,37 @@ class Fit:
     rejected: Mask
 
 
+def _polynomial(coefficients: Array, x: Array) -> Array:
+    """Horner's rule in `x⁸`, so that one matrix product does most of the work."""
+    powers = np.ones((9, len(x)))
+    for row in range(min(8, len(coefficients))):
+        np.multiply(powers[row], x, out=powers[row + 1])
+    groups = np.pad(coefficients, (0, -len(coefficients) % 8)).reshape(-1, 8) @ powers[:8]
+    value = groups[-1]
+    for group in groups[-2::-1]:
+        value = value * powers[8] + group
+    return value
+
+
+def chi_square_tail(distance: Array, degrees: int) -> Array:
+    """`P(χ² > distance)`, by the finite Poisson sum that whole degrees of freedom give.
+
+    scipy has this function, but importing it takes longer than all the rest of a one-trace run.
+    """
+    x, power = np.clip(distance / 2, 1e-300, 1e300), degrees / 2 - 1
+    tail = (
+        np.fromiter(map(math.erfc, np.sqrt(x).tolist()), float, len(x)) if degrees % 2 else 0.0 * x
+    )
+    if degrees == 1:
+        return tail
+    unit = max(power, 1.0)
+    coefficients = np.cumprod(np.append(1.0, np.arange(power, 0.75, -1) / unit))
+    log_last_term = power * np.log(x) - x - math.lgamma(power + 1)
+    certain = (x < power) & (log_last_term < -50)
+    series = _polynomial(coefficients, np.where(certain | (power < 1), 0.0, unit / x))
+    return np.where(certain, 1.0, np.minimum(tail + np.exp(log_last_term) * series, 1.0))
+
+
 def assess_fit(
     distance: Array,
     rank: Array | int,
@@ -37,9 +69,12 @@ def assess_fit(
     """
 
     def upper_tail(misfit: Array, degrees: Array) -> Array:
-        if scale is None:
-            return special.chdtrc(degrees, misfit * degrees)
-        return special.fdtrc(degrees, 2 * scale.shape, misfit * scale.shape / scale.scale)
+        if scale is not None:
+            return scipy.special.fdtrc(degrees, 2 * scale.shape, misfit * scale.shape / scale.scale)
+        tail = np.empty(len(misfit))
+        for each in {degrees.min(), degrees.max()} if len(misfit) else ():  # They differ by 0 or 1.
+            tail[degrees == each] = chi_square_tail(misfit[degrees == each] * each, int(each))
+        return tail
 
     degrees = np.broadcast_to(rank, distance.shape)
     misfit = distance / degrees

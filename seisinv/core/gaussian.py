@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.banded import Banded
 from seisinv.errors import ModelError
 
 ROUNDING = 1e-5
@@ -113,9 +114,19 @@ class LinearModel:
         """The diagonal of the posterior covariance, without the rest, (size,)."""
         return np.maximum(np.diag(self.prior_covariance) - squared_norms(self.loading.T), 0.0)
 
+    @cached_property
+    def forward(self) -> Banded:
+        """From profiles to data."""
+        return Banded(self.operator.T)
+
+    @cached_property
+    def whitening(self) -> Banded:
+        """From residuals to whitened ones, whatever lies outside the range of `S`."""
+        return Banded(self.whitener.T)
+
     def residuals(self, data: Array, prior_mean: Array) -> Array:
         """`d − A μ`, for one prior mean or one for each trace."""
-        return data - prior_mean @ self.operator.T if prior_mean.any() else data
+        return data - self.forward.after(prior_mean) if prior_mean.any() else data
 
     def slack(self, residuals: Array) -> Array:
         """The squared distance from the range of `S` that rounding can explain, (traces,)."""
@@ -127,7 +138,7 @@ class LinearModel:
             outside = squared_norms(residuals @ self.null_space.T)
             if (outside > self.slack(residuals)).any():
                 raise ModelError(OUTSIDE_RANGE)
-        return residuals @ self.whitener.T
+        return self.whitening.after(residuals)
 
     def log_evidence(self, distance: Array) -> Array:
         """`log p(d)` from the squared norm of the whitened residuals."""

@@ -116,7 +116,7 @@ class ZoneLikelihood:
         if not self.is_constrained:
             return Evidence(project(model.whiten(residuals), self.whitened_steps))
         return Evidence(
-            project(residuals @ model.whitener.T, self.whitened_steps),
+            project(model.whitening.after(residuals), self.whitened_steps),
             project(residuals @ model.null_space.T, self._null_steps),
             model.slack(residuals),
         )

@@ -7,7 +7,7 @@ Given a candidate, the posterior is the no-zone posterior plus the contrast time
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from seisinv.core.arrays import Array, Indices, pieces
 from seisinv.core.likelihood import ALL, Evidence, Scores
@@ -110,7 +110,7 @@ class ZoneMixture:
         standard normal, (traces, draws, 3): it picks the candidate, the scale and the contrast.
         """
         likelihood = self.zones.likelihood
-        uniform = special.ndtr(normal)
+        uniform = scipy.special.ndtr(normal)
         chosen = np.empty(normal.shape[:2], dtype=np.intp)
         for traces in pieces(len(evidence), len(self._grid), at_least=8):
             cumulative = self.zones.probabilities(likelihood.score(evidence[traces])).cumsum(axis=0)
@@ -129,12 +129,17 @@ def _mixture_quantile(
     p: Array, mean: Array, sd: Array, degrees: Array | float | None, level: float
 ) -> Array:
     """Bisect between the components' own quantiles: normal, or Student with `degrees`."""
-    own = mean + sd * (special.ndtri(level) if degrees is None else special.stdtrit(degrees, level))
+    own = mean + sd * (
+        scipy.special.ndtri(level) if degrees is None else scipy.special.stdtrit(degrees, level)
+    )
     low, high = own.min(axis=0), own.max(axis=0)
     sd = np.maximum(sd, 1e-12 * np.ptp(own) + 1e-200)
     for _ in range(28):
         middle = (low + high) / 2
         z = (middle - mean) / sd
-        below = p @ (special.ndtr(z) if degrees is None else special.stdtr(degrees, z)) < level
+        below = (
+            p @ (scipy.special.ndtr(z) if degrees is None else scipy.special.stdtr(degrees, z))
+            < level
+        )
         low, high = np.where(below, middle, low), np.where(below, high, middle)
     return (low + high) / 2

@@ -9,7 +9,7 @@ from seisinv.core.gaussian import log_normal_density
 from seisinv.core.likelihood import Evidence, ZoneLikelihood
 
 _SAFE_EXPONENT = 600
-"""A sum above e⁻⁶⁰⁰ cannot notice the terms that underflow at e⁻⁷⁰⁸."""
+"""Traces whose weights span more than this, in the logarithm, are summed the general way."""
 
 
 @dataclass
@@ -68,21 +68,26 @@ class FactorisedWeights:
 
     def __call__(self, evidence: Evidence) -> WeightSums:
         likelihood, model = self._likelihood, self._likelihood.model
-        at_edges = evidence.whitened.at_edges
-        top, top_unit = _scaled_exp(-likelihood.contrast * at_edges[likelihood.top_edges])
-        base, base_unit = _scaled_exp(likelihood.contrast * at_edges[likelihood.base_edges])
+        factors = likelihood.contrast * evidence.whitened.at_edges
+        low, high = factors.min(axis=0), factors.max(axis=0)
+        factors -= (low + high) / 2
+        factors[:, high - low > _SAFE_EXPONENT] = 0.0
+        np.exp(factors, out=factors)
+        top, base = 1 / factors[likelihood.top_edges], factors[likelihood.base_edges]
         no_zone = log_normal_density(evidence.whitened.distance, model.rank, model.log_determinant)
         by_top = top * (self._matrix @ base)
         sums = WeightSums(
             by_top,
             base * (self._matrix.T @ top),
             self._by_thickness(top, base),
-            no_zone + top_unit + base_unit + self._log_peak,
+            no_zone + self._log_peak,
             self._best(top, base, by_top),
         )
-        underflowed = np.flatnonzero(by_top.sum(axis=0) < np.exp(-_SAFE_EXPONENT))
-        if len(underflowed):
-            sums.put(underflowed, sum_scores(likelihood, evidence[underflowed]))
+        # A term lost to underflow is below e⁻⁷⁰⁸ times the largest product of two factors.
+        room = high - low - _SAFE_EXPONENT
+        unsafe = np.flatnonzero((room > 0) | (by_top.sum(axis=0) < np.exp(np.minimum(room, 0.0))))
+        if len(unsafe):
+            sums.put(unsafe, sum_scores(likelihood, evidence[unsafe]))
         return sums
 
     def _by_thickness(self, top: Array, base: Array) -> Array:
@@ -96,7 +101,7 @@ class FactorisedWeights:
 
     def _best(self, top: Array, base: Array, by_top: Array) -> Indices:
         """The heaviest candidate. A top whose whole sum is below one candidate cannot hold it."""
-        base = np.ascontiguousarray(base.T)
+        base, rivals = base.T.copy(), by_top.T.copy()
 
         def best_base(tops: Indices, traces: Indices) -> tuple[Indices, Array]:
             weights = self._matrix.take(tops, axis=0)
@@ -105,11 +110,10 @@ class FactorisedWeights:
             return bases, weights[np.arange(len(tops)), bases] * top[tops, traces]
 
         everyone = np.arange(len(base))
-        best_tops = by_top.argmax(axis=0)
+        best_tops = rivals.argmax(axis=1)
         best_bases, heaviest = best_base(best_tops, everyone)
-        rivals = by_top > heaviest
-        rivals[best_tops, everyone] = False
-        all_tops, all_traces = np.nonzero(rivals)
+        rivals[everyone, best_tops] = 0.0
+        all_traces, all_tops = np.divmod(np.flatnonzero(rivals > heaviest[:, None]), len(by_top))
         for part in pieces(len(all_tops), base.shape[1]):
             tops, traces = all_tops[part], all_traces[part]
             bases, weights = best_base(tops, traces)
@@ -117,10 +121,3 @@ class FactorisedWeights:
             won = weights == heaviest[traces]
             best_tops[traces[won]], best_bases[traces[won]] = tops[won], bases[won]
         return self._likelihood.grid.numbers[best_tops, best_bases]
-
-
-def _scaled_exp(exponents: Array) -> tuple[Array, Array]:
-    """Exponentials with each column's largest scaled to 1, and the log of that unit."""
-    unit = exponents.max(axis=0)
-    exponents -= unit
-    return np.exp(exponents, out=exponents), unit

@@ -92,10 +92,19 @@ def _as_text(values: NDArray[Any]) -> NDArray[Any]:
     return np.array([f"'{cell}" if cell in risky else cell for cell in cells], object)
 
 
-def csv_bytes(columns: Columns, header: bool = True, separator: str = ",") -> bytes:
-    """Floats keep every digit; truth values are `true` and `false`; a missing value is empty."""
+def _is_bulk(columns: Columns, total_rows: int) -> bool:
+    return max(length(columns), total_rows) * len(columns) > _BULK_CELLS
+
+
+def csv_bytes(
+    columns: Columns, header: bool = True, total_rows: int = 0, separator: str = ","
+) -> bytes:
+    """Floats keep every digit; truth values are `true` and `false`; a missing value is empty.
+
+    `total_rows` is the length of the whole table, if this is one block of it.
+    """
     columns = {name: _as_text(values) for name, values in columns.items()}
-    if length(columns) * len(columns) > _BULK_CELLS:
+    if _is_bulk(columns, total_rows):
         buffer = io.BytesIO()
         _frame(columns).write_csv(buffer, include_header=header, separator=separator)
         return buffer.getvalue()
@@ -108,16 +117,18 @@ def csv_bytes(columns: Columns, header: bool = True, separator: str = ",") -> by
     return text.getvalue().encode()
 
 
-def json_bytes(columns: Columns) -> bytes:
+def json_bytes(columns: Columns, total_rows: int = 0) -> bytes:
     """One object a line. Missing and infinite values are `null`."""
-    if length(columns) * len(columns) > _BULK_CELLS:
+    if _is_bulk(columns, total_rows):
         return _frame(columns).write_ndjson().encode()
     return msgspec.json.Encoder().encode_lines(list(rows(columns)))
 
 
-def horizon_bytes(inline: NDArray[Any], crossline: NDArray[Any], values: NDArray[Any]) -> bytes:
+def horizon_bytes(
+    inline: NDArray[Any], crossline: NDArray[Any], values: NDArray[Any], total_rows: int = 0
+) -> bytes:
     """Rows of inline, crossline and value, for the traces that have a value."""
     known = np.isfinite(values)
     with np.errstate(over="ignore"):
         z = values[known].astype(np.float32)
-    return csv_bytes({"i": inline[known], "x": crossline[known], "z": z}, False, " ")
+    return csv_bytes({"i": inline[known], "x": crossline[known], "z": z}, False, total_rows, " ")

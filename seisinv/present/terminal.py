@@ -15,7 +15,9 @@ _TRACES_SIDE_BY_SIDE = 3
 
 def print_records(result: Result, as_json: bool) -> None:
     for index, columns in enumerate(result.store):
-        sys.stdout.buffer.write(json_bytes(columns) if as_json else csv_bytes(columns, index == 0))
+        total = len(result)
+        text = json_bytes(columns, total) if as_json else csv_bytes(columns, index == 0, total)
+        sys.stdout.buffer.write(text)
 
 
 def print_tables(result: Result) -> None:

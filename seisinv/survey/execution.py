@@ -11,6 +11,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from seisinv.errors import ConfigError, SeisinvError, printable
 
 _In, _Out = TypeVar("_In"), TypeVar("_Out")
@@ -65,8 +67,6 @@ def map_blocks(
 def _threads(task: Callable[[Any], Any], workers: int | None) -> Iterator[tuple[_Submit, int]]:
     from concurrent.futures import ThreadPoolExecutor
 
-    from threadpoolctl import threadpool_limits
-
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = workers or cores or 1
     pool = ThreadPoolExecutor(workers)
@@ -79,8 +79,6 @@ def _threads(task: Callable[[Any], Any], workers: int | None) -> Iterator[tuple[
 
 @cache
 def _use_one_blas_thread() -> None:
-    from threadpoolctl import threadpool_limits
-
     threadpool_limits(1)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
 
 from seisinv.config.schema import (
     Axis,
@@ -52,7 +53,8 @@ def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Result:
         if len(inputs) != 1:
             raise ConfigError("Wells are tied to one seismic file at a time. Give only one.")
         file = open_traces(inputs[0], settings, None)
-        result = tie_wells(file, settings)
+        with threadpool_limits(1):  # Hundreds of small factorisations.
+            result = tie_wells(file, settings)
         assert file.start_ms is not None
         axis = Axis(float(file.start_ms[0]), file.step_ms, settings.axis.time_unit)
         result.settings = replace(result.settings, axis=axis)

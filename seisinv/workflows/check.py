@@ -13,8 +13,8 @@ from seisinv.workflows.run import Context, run
 
 
 def check(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    return run(CheckJob(setup.problem), setup, context)
+    with set_up(inputs, settings) as setup:
+        return run(CheckJob(setup.problem), setup, context)
 
 
 class CheckJob(Job):

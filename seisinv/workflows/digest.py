@@ -22,12 +22,18 @@ class Tally:
         counts = np.bincount(status, minlength=len(Status)).tolist()
         tally = cls(Counter({each.word: counts[each] for each in Status}))
         tally.sums.update({"rejected": int(fields["model_rejected"].sum()), **sums})
-        for name, values in fields.items():
-            if values.dtype.kind in "fi":
-                known = np.ma.getdata(values)[np.isfinite(values) & ~np.ma.getmask(values)]
-                if len(known):
-                    extremes = float(known.min()), float(known.max())
-                    tally.ranges[name] = (*extremes, float(known.sum()), len(known))
+        names = [name for name, values in fields.items() if values.dtype.kind in "fi"]
+        table = np.array([fields[name] for name in names], float)
+        known = np.isfinite(table)
+        where = True if known.all() else known
+        ranges = zip(
+            table.min(axis=1, initial=np.inf, where=where).tolist(),
+            table.max(axis=1, initial=-np.inf, where=where).tolist(),
+            table.sum(axis=1, where=where).tolist(),
+            [table.shape[1]] * len(names) if where is True else known.sum(axis=1).tolist(),
+            strict=True,
+        )
+        tally.ranges = {name: each for name, each in zip(names, ranges, strict=True) if each[-1]}
         return tally
 
     def add(self, other: "Tally") -> None:

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Mask, squared_norms
+from seisinv.core.banded import Banded
 from seisinv.core.checks import Fit, assess_fit
+from seisinv.core.gaussian import LinearModel
 from seisinv.io import cubes, records
 from seisinv.io.folder import SUMMARY
 from seisinv.io.records import Columns
@@ -71,11 +73,17 @@ class Job:
         fit = fit_fields(assess_fit(distance, self.model.rank))
         return whitened, {"log_evidence": self.model.log_evidence(distance), **fit}
 
-    def profile_mean(self, batch: Batch, whitened: Array, samples: slice) -> Array:
-        """Part of the posterior mean with no zone, (traces, samples)."""
-        mean = whitened @ self.model.loading[:, samples]
+
+class ProfileMean:
+    """Some samples of the posterior mean with no zone."""
+
+    def __init__(self, model: LinearModel, samples: slice) -> None:
+        self._samples, self._loading = samples, Banded(model.loading[:, samples])
+
+    def __call__(self, batch: Batch, whitened: Array) -> Array:
+        mean = self._loading.after(whitened)
         if batch.prior_mean.any():
-            mean += batch.prior_mean[..., samples]
+            mean += batch.prior_mean[..., self._samples]
         return mean
 
 
@@ -128,12 +136,14 @@ class BlockTask:
         self, block: Block, live: Mask, answer: Answer, columns: Columns
     ) -> dict[str, list[Any]]:
         to = block.destination
-        files: dict[str, list[Any]] = {SUMMARY: [records.csv_bytes(columns, block.opens_run)]}
+        files: dict[str, list[Any]] = {
+            SUMMARY: [records.csv_bytes(columns, block.opens_run, to.traces)]
+        }
         if "inline" in columns and to.traces > 1 and not np.ma.is_masked(columns["inline"]):
             inline, crossline = columns["inline"][live], columns["crossline"][live]
             for name, values in answer.horizons.items():
                 heading = f"# inline crossline {name}\n".encode() * block.opens_part
-                rows = records.horizon_bytes(inline, crossline, values)
+                rows = records.horizon_bytes(inline, crossline, values, to.traces)
                 files[f"{to.prefix}{name}.dat"] = [heading, rows]
         if to.segy and to.step_ms and answer.cubes:
             headers = to.segy.headers(block.rows)

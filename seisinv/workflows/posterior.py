@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from seisinv import limits
 from seisinv.config.schema import Settings
@@ -16,7 +16,7 @@ from seisinv.errors import ConfigError
 from seisinv.io.records import Columns
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.job import Answer, Job, fit_fields
+from seisinv.workflows.job import Answer, Job, ProfileMean, fit_fields
 from seisinv.workflows.problem import Inputs, Problem, set_up
 from seisinv.workflows.run import Context, run
 
@@ -26,14 +26,14 @@ _TRACES_PER_STREAM = 32
 
 
 def posterior(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    shows_draws = context.wants_figures and len(setup.survey or ()) <= limits.DETAILED_TRACES
-    return run(PosteriorJob(setup.problem, shows_draws), setup, context)
+    with set_up(inputs, settings) as setup:
+        shows_draws = context.wants_figures and len(setup.survey or ()) <= limits.DETAILED_TRACES
+        return run(PosteriorJob(setup.problem, shows_draws), setup, context)
 
 
 def profile_table(positions: NDArray[Any], mean: Array, sd: Array) -> Columns:
     """A Gaussian profile with its pointwise 95% band."""
-    lower, upper = (mean + special.ndtri(level) * sd for level in BAND)
+    lower, upper = (mean + scipy.special.ndtri(level) * sd for level in BAND)
     return {"position": positions, "mean": mean, "sd": sd, "lower": lower, "upper": upper}
 
 
@@ -69,6 +69,12 @@ class PosteriorJob(Job):
         zones = problem.zone_model(settings.scale.integrate) if options.zones else None
         self._mixture = ZoneMixture(zones) if zones else None
         self._sd = np.sqrt(self.model.posterior_variance[window])
+        # Only the residual needs the margins of the profile.
+        whole = slice(None)
+        self._computed, self._reported = (
+            (whole, window) if "residual" in options.cubes else (window, whole)
+        )
+        self._mean = ProfileMean(self.model, self._computed)
         self._root = None
         if options.realisations or shows_draws:
             self._root = square_root(self.model.posterior_covariance[window, window])
@@ -79,30 +85,29 @@ class PosteriorJob(Job):
         assert self._mixture is not None
         return self._mixture.zones.likelihood.evidence(self.residuals(batch))
 
-    def _no_zone_mean(self, batch: Batch, samples: slice) -> Array:
+    def _no_zone_mean(self, batch: Batch) -> Array:
         """With zones, data outside the range of `S` may be a zone's doing, and are not refused."""
-        return self.profile_mean(batch, self.residuals(batch) @ self.model.whitener.T, samples)
+        return self._mean(batch, self.model.whitening.after(self.residuals(batch)))
 
     def __call__(self, batch: Batch) -> Answer:
         wanted, window = self._options.cubes, self.axis.window
-        samples = slice(None) if "residual" in wanted else window
         if self._mixture is None:
             whitened, fields = self.whitened(batch)
-            mean = self.profile_mean(batch, whitened, samples)
+            mean = self._mean(batch, whitened)
             cubes = {"sd": np.broadcast_to(self._sd, (len(mean), len(self._sd)))}
         else:
             evidence = self._evidence(batch)
             zones = self._mixture.zones.posterior(evidence)
             averaged = self._mixture.average(evidence, with_variance="sd" in wanted)
-            mean = self._no_zone_mean(batch, samples) + averaged.shift[:, samples]
+            mean = self._no_zone_mean(batch) + averaged.shift[:, self._computed]
             fields = {"log_evidence": zones.log_evidence, "p_no_zone": zones.p_no_zone}
             fields |= fit_fields(zones.fit)
             cubes = {"in-zone": averaged.p_in_zone[:, window]}
             if averaged.variance is not None:
                 cubes["sd"] = np.sqrt(averaged.variance[:, window])
         if "residual" in wanted:
-            cubes["residual"] = batch.values - mean @ self.model.operator.T
-            mean = mean[:, window]
+            cubes["residual"] = batch.values - self.model.forward.after(mean)
+        mean = mean[:, self._reported]
         if "impedance" in wanted:
             with np.errstate(over="ignore"):
                 cubes["impedance"] = np.exp(mean)
@@ -120,11 +125,11 @@ class PosteriorJob(Job):
         if self._mixture is not None:
             evidence = self._evidence(batch)
             deviations = self._mixture.deviations(evidence, deviations, normal[..., size:], window)
-        return self._no_zone_mean(batch, window)[:, None] + deviations
+        return self._no_zone_mean(batch)[:, None, self._reported] + deviations
 
     def detail(self, batch: Batch) -> Detail:
         window = self.axis.window
-        mean = self._no_zone_mean(batch, window)[0]
+        mean = self._no_zone_mean(batch)[0, self._reported]
         table = profile_table(self.axis.positions(batch.origin_ms[0]), mean, self._sd)
         if self._mixture is not None:
             evidence = self._evidence(batch)

@@ -1,10 +1,12 @@
 """From settings and traces to the factorised model that every command works on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from seisinv import limits
 from seisinv.config.schema import Settings, required, with_exercise_defaults
@@ -26,6 +28,7 @@ from seisinv.workflows.operators import read_operator, wavelet_taps
 
 Inputs = Sequence[Path | ArrayLike]
 
+_SMALL_MODEL = 600
 _NO_ZONE_PRIORS = {"half-zero": 0.5, "uniform": 0.0}
 
 
@@ -79,8 +82,12 @@ class Setup:
     background: Background
 
 
-def set_up(inputs: Inputs, settings: Settings) -> Setup:
-    """Open the inputs, place the windows and factorise the model."""
+@contextmanager
+def set_up(inputs: Inputs, settings: Settings) -> Iterator[Setup]:
+    """Open the inputs, place the windows and factorise the model.
+
+    A small model is kept off BLAS's threads: once woken they spin, on cores that the blocks need.
+    """
     if settings.wavelet is None:
         settings = with_exercise_defaults(settings)
         operator, survey = matrix_and_survey(inputs, settings)
@@ -92,12 +99,14 @@ def set_up(inputs: Inputs, settings: Settings) -> Setup:
         taps = wavelet_taps(settings.wavelet, frame.step_ms, frame.samples, settings.text.decimal)
         operator = impedance_operator(taps, frame.samples)
         axis = ProfileAxis(frame.samples, len(taps) // 2, frame.start_ms, frame.step_ms)
-    model = LinearModel(
-        operator,
-        priors.prior_covariance(settings, axis),
-        priors.noise_covariance(settings, len(operator), axis.step_ms),
-    )
-    return Setup(Problem(settings, axis, model), survey, priors.background(settings, axis, survey))
+    with threadpool_limits(1 if max(operator.shape) < _SMALL_MODEL else None):
+        background = priors.background(settings, axis, survey)
+        model = LinearModel(
+            operator,
+            priors.prior_covariance(settings, axis),
+            priors.noise_covariance(settings, len(operator), axis.step_ms),
+        )
+        yield Setup(Problem(settings, axis, model), survey, background)
 
 
 def open_survey(inputs: Inputs, settings: Settings, samples: int | None) -> Survey | None:

@@ -18,7 +18,9 @@ from seisinv.workflows.digest import Tally
 from seisinv.workflows.job import BlockTask, Job
 from seisinv.workflows.problem import Setup
 
-BLOCK_VALUES = 800_000
+BLOCK_VALUES = 1_200_000
+_BLOCK_TRACES = (30, 7000)
+"""Not powers of two: rows that long would all compete for the same lines of the cache."""
 _SECTION_TRACES = 800
 
 
@@ -33,7 +35,7 @@ class Context:
 
 def _block_size(job: Job, relief: int = 0) -> int:
     """Large enough for fast matrix products, small enough for flat memory and a live progress bar."""
-    return max(32, min(4096, BLOCK_VALUES // (job.values_per_trace + relief)))
+    return int(np.clip(BLOCK_VALUES // (job.values_per_trace + relief), *_BLOCK_TRACES))
 
 
 def run(job: Job, setup: Setup, context: Context) -> Result:

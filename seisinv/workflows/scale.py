@@ -21,8 +21,8 @@ from seisinv.workflows.zones import candidate_table
 
 
 def scale(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    return run(ScaleJob(setup.problem), setup, context)
+    with set_up(inputs, settings) as setup:
+        return run(ScaleJob(setup.problem), setup, context)
 
 
 class ScaleJob(Job):

@@ -14,24 +14,24 @@ from seisinv.io.records import Columns, rows
 from seisinv.results import Detail, Result
 from seisinv.survey.background import SharedMean
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.job import Answer, Job
+from seisinv.workflows.job import Answer, Job, ProfileMean
 from seisinv.workflows.posterior import SHOWN_DRAWS, profile_table
 from seisinv.workflows.problem import Inputs, Problem, set_up
 from seisinv.workflows.run import Context, run, run_without_traces
 
 
 def simulate(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    model, axis = setup.problem.model, setup.problem.axis
-    if setup.survey is not None:
-        job = SimulateJob(setup.problem, model.posterior_covariance, len(setup.survey))
-        return run(job, setup, context)
-    assert isinstance(setup.background, SharedMean)
-    job = SimulateJob(setup.problem, model.prior_covariance, 1)
-    mean = setup.background.values[axis.window]
-    detail = job.tables(mean, axis.start_ms)
-    detail.record = next(rows(job.volumes(mean[None])))
-    return run_without_traces(job, "prior", detail)
+    with set_up(inputs, settings) as setup:
+        model, axis = setup.problem.model, setup.problem.axis
+        if setup.survey is not None:
+            job = SimulateJob(setup.problem, model.posterior_covariance, len(setup.survey))
+            return run(job, setup, context)
+        assert isinstance(setup.background, SharedMean)
+        job = SimulateJob(setup.problem, model.prior_covariance, 1)
+        mean = setup.background.values[axis.window]
+        detail = job.tables(mean, axis.start_ms)
+        detail.record = next(rows(job.volumes(mean[None])))
+        return run_without_traces(job, "prior", detail)
 
 
 class SimulateJob(Job):
@@ -52,6 +52,7 @@ class SimulateJob(Job):
         self._centred = Gaussian(np.zeros(shape[1]), covariance[window, window])
         normal = np.random.default_rng(settings.seed).standard_normal(shape)
         self._deviations = normal @ square_root(self._centred.covariance)
+        self._mean = ProfileMean(self.model, window)
         self.values_per_trace += shape[0]
 
     def volumes(self, mean: Array) -> Columns:
@@ -77,11 +78,11 @@ class SimulateJob(Job):
 
     def __call__(self, batch: Batch) -> Answer:
         whitened, fit = self.whitened(batch)
-        fields = self.volumes(self.profile_mean(batch, whitened, self.axis.window)) | fit
+        fields = self.volumes(self._mean(batch, whitened)) | fit
         return Answer(fields, horizons={"volume": fields["volume_mean"], "misfit": fit["misfit"]})
 
     def detail(self, batch: Batch) -> Detail:
-        mean = self.profile_mean(batch, self.whitened(batch)[0], self.axis.window)
+        mean = self._mean(batch, self.whitened(batch)[0])
         return self.tables(mean[0], batch.origin_ms[0])
 
     def shared_arrays(self) -> dict[str, NDArray[Any]]:

@@ -17,11 +17,11 @@ from seisinv.workflows.run import Context, run, run_without_traces
 
 
 def svd(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    job = SvdJob(setup.problem)
-    if setup.survey is not None:
-        return run(job, setup, context)
-    return run_without_traces(job, "operator", Detail({"svd": job.table()}, record=job.summary))
+    with set_up(inputs, settings) as setup:
+        job = SvdJob(setup.problem)
+        if setup.survey is not None:
+            return run(job, setup, context)
+        return run_without_traces(job, "operator", Detail({"svd": job.table()}, record=job.summary))
 
 
 class SvdJob(Job):

@@ -125,7 +125,9 @@ class _Survey:
         }
         return len(i), {
             "survey.sgy": cubes.segy_traces(raw, ">", values, live, self.axis),
-            "horizon.dat": records.horizon_bytes(inline, crossline, picks),
+            "horizon.dat": records.horizon_bytes(
+                inline, crossline, picks, self.inlines * self.crosslines
+            ),
             "truth.csv": records.csv_bytes(table, header=start == 0),
         }
 

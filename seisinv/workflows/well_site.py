@@ -1,6 +1,7 @@
 """One well beside its trace: the logs in time, the window, and the zone if it is given."""
 
 from dataclasses import dataclass
+from dataclasses import replace as changed
 
 import numpy as np
 from msgspec.structs import replace
@@ -58,21 +59,26 @@ class WellSite:
         return top, base
 
 
-def log_impedance(logs: Logs) -> Array:
+def despiked(logs: Logs) -> Logs:
     width = 2 * int(np.clip(_SPIKE_M / 2 / (np.median(np.diff(logs.depth_m)) or 1), 2, 25)) + 1
 
     def cleaned(values: Array | None) -> Array | None:
-        return None if values is None else log_tools.despiked(np.log(values), width)
+        return None if values is None else np.exp(log_tools.despiked(np.log(values), width))
 
     velocity, density, impedance = map(cleaned, (logs.velocity, logs.density, logs.impedance))
-    if velocity is not None:
-        return log_tools.log_impedance(velocity, density)
-    if impedance is None:
+    return changed(logs, velocity=velocity, density=density, impedance=impedance)
+
+
+def log_impedance(logs: Logs) -> Array:
+    if logs.velocity is not None:
+        density = None if logs.density is None else np.log(logs.density)
+        return log_tools.log_impedance(np.log(logs.velocity), density)
+    if logs.impedance is None:
         raise InputError(
             f"{logs.source} has no sonic, velocity or impedance curve with readings. "
             "If it goes by an unusual name, give that with --sonic NAME."
         )
-    return impedance
+    return np.log(logs.impedance)
 
 
 def _locate(well: Well, file: TraceFile, settings: Settings) -> int:
@@ -110,7 +116,11 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
         )
     if well.las.path is None:
         raise ConfigError("calibration.wells.las must name a LAS file. Give its path.")
-    row, step, logs = _locate(well, file, settings), file.step_ms, read_logs(well.las.path, well)
+    row, step, logs = (
+        _locate(well, file, settings),
+        file.step_ms,
+        despiked(read_logs(well.las.path, well)),
+    )
     depths, times = read_time_depth(logs, well, settings.text.decimal)
     times_ms = np.interp(logs.depth_m, depths, times, np.nan, np.nan)
     impedance, pick = log_impedance(logs), _pick(file, row, settings)

@@ -25,13 +25,13 @@ _VERDICTS = np.array(["do not invest", "invest", "zone at grid edge", "model rej
 
 
 def zones(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    return run(ZonesJob(setup.problem, "zones"), setup, context)
+    with set_up(inputs, settings) as setup:
+        return run(ZonesJob(setup.problem, "zones"), setup, context)
 
 
 def decide(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    setup = set_up(inputs, settings)
-    return run(ZonesJob(setup.problem, "decide"), setup, context)
+    with set_up(inputs, settings) as setup:
+        return run(ZonesJob(setup.problem, "decide"), setup, context)
 
 
 def candidate_table(

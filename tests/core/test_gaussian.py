@@ -111,3 +111,12 @@ def test_misfit_p_is_uniform_under_the_model(scale):
     assert stats.kstest(fit.p_value, "uniform").pvalue > 0.01
     assert not fit.rejected.any()
     assert checks.assess_fit(np.array([1e-4, 1e6]), 40, scale).rejected.all()
+
+
+@pytest.mark.parametrize("degrees", [1, 2, 3, 4, 5, 40, 101, 250, 1501, 5000])
+def test_chi_square_tail_matches_scipy_everywhere(degrees):
+    near = degrees + np.sqrt(2 * degrees) * np.linspace(-0.7, 30, 300)
+    distance = np.concatenate([[0, np.inf], near, degrees * np.geomspace(1e-20, 1e20, 2000)])
+    expected = stats.chi2.sf(distance, degrees)
+    found = checks.chi_square_tail(distance, degrees)
+    np.testing.assert_allclose(found, expected, rtol=1e-10, atol=1e-300)

@@ -93,7 +93,7 @@ def simulate(result: Result) -> Iterator[Picture]:
         )
         right.set(
             title="Exceedance volume",
-            xlabel="Summed depth below the threshold",
+            xlabel="Volume below the threshold",
             ylabel="Share of draws",
         )
         style.legend(figure, left, right)

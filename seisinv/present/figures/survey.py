@@ -128,8 +128,13 @@ def _maps(result: Result, lattice: Lattice, layers: list[_Layer]) -> Picture:
     figure, axes = style.panels(down, across, min(down * (0.85 + 6.8 / across * ratio), 13))
     y, x = (style.edges(np.array(span[:2]), span[2]) for span in spans)
     for ax, grid, layer in zip(axes, grids, layers, strict=True):
-        shown = style.image(ax, grid, (*x, *y), origin="lower", **layer.options)
-        figure.colorbar(shown, ax=ax, label=layer.label)
+        options, known = dict(layer.options), grid[np.isfinite(grid)]
+        # A few wild traces should not take the whole colour scale.
+        clips = options.get("vmin") == 0 and "vmax" not in options and len(known) > 0
+        if clips:
+            options["vmax"] = np.quantile(known, 0.995) or known.max() or 1
+        shown = style.image(ax, grid, (*x, *y), origin="lower", **options)
+        figure.colorbar(shown, ax=ax, label=layer.label, extend="max" if clips else "neither")
         ax.set(title=layer.title, xlabel="Crossline", ylabel="Inline")
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))

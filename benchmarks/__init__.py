@@ -1,0 +1,1 @@
+"""Speed and accuracy, measured beside other ways of doing the same work."""
