@@ -68,6 +68,7 @@ lint: $(VENV)/with-tools
 
 bench: $(VENV)/with-peers
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.wide
 
 accuracy: $(VENV)/with-peers
 	$(BIN)/python -m benchmarks.accuracy

@@ -15,8 +15,13 @@ STEP_MS, PEAK_HZ = 4.0, 30.0
 
 PYLOPS_MODES = {
     "explicit": lambda damping: {"explicit": True, "epsI": damping},
-    "simultaneous": lambda damping: {"explicit": True, "simultaneous": True, "epsI": damping},
-    "iterative": lambda damping: {"explicit": False, "damp": damping**0.5, "iter_lim": 20},
+    "simultaneous": lambda damping: {
+        "explicit": True,
+        "simultaneous": True,
+        "epsI": damping,
+        "iter_lim": 10,
+    },
+    "iterative": lambda damping: {"explicit": False, "damp": damping**0.5, "iter_lim": 10},
 }
 
 

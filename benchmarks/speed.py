@@ -26,13 +26,10 @@ from benchmarks.common import (
     timed_call,
     write_cube,
 )
+from seisinv.core.arrays import rms
 
 PEER = (sys.executable, peers.__file__)
 CHECKED = 2000
-
-
-def rms(values):
-    return float(np.sqrt(np.mean(np.square(values))))
 
 
 def posterior(folder):

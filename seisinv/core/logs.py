@@ -6,11 +6,15 @@ import numpy as np
 from scipy import ndimage, optimize
 
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.covariance import correlation_matrix
+from seisinv.core.covariance import CORRELATIONS
 from seisinv.core.gaussian import factorise
+from seisinv.core.noise import lag_products
 
 FINE = 8
 """Points a sample on the grid that a log is filtered on."""
+
+_CUTOFF = 0.425
+"""Of the anti-alias filter, in cycles a sample."""
 
 _SPIKE = 0.25
 """A reading this far in the logarithm from its neighbours' median is the tool's, not the rock's."""
@@ -63,7 +67,7 @@ class TimeLog:
         area = np.append(0, np.cumsum(np.diff(knots) * (heights[1:] + heights[:-1]) / 2))
         cells = np.diff(area[np.searchsorted(knots, edges)]) * FINE
         lags = np.arange(-8 * FINE, 8 * FINE + 1) / FINE
-        kernel = np.sinc(0.85 * lags) * np.kaiser(len(lags), 5)
+        kernel = np.sinc(2 * _CUTOFF * lags) * np.kaiser(len(lags), 5)
         centres = edges[:-1] + 0.5 / FINE
         after = np.clip(np.searchsorted(times, centres), 1, len(times) - 1)
         measured = times[after] - times[after - 1] < 3
@@ -86,29 +90,43 @@ def smoothed(values: Array, sd: float) -> Array:
     return ndimage.gaussian_filter1d(values, sd, mode="reflect")
 
 
-def stationary_fit(departures: list[Array]) -> tuple[float, str, float]:
+def stationary_fit(
+    departures: list[Array], smoothing_sd: float | None = None
+) -> tuple[float, str, float]:
     """Variance, correlation and range in samples of logs less their background. NaN is a gap.
 
     They are fitted to the autocorrelation as far as its first zero. Maximum likelihood would
     follow the shortest lags, which the anti-alias filter sets and not the rock.
+
+    A background that is the log itself, smoothed, has taken up slow variation which is unknown
+    anywhere else. With its `smoothing_sd`, the fit is of the rock before either filter.
     """
     lags = min(40, *(len(each) // 3 for each in departures))
-    products, counts = np.zeros(lags), np.zeros(lags)
-    for each in departures:
-        values, known = np.nan_to_num(each), np.isfinite(each) * 1.0
-        products += np.correlate(values, values, "full")[len(each) - 1 :][:lags]
-        counts += np.correlate(known, known, "full")[len(each) - 1 :][:lags]
-    variance = products[0] / counts[0]
-    observed = products / np.maximum(counts, 1) / (variance or 1)
+    products = sum(lag_products(np.nan_to_num(each), lags) for each in departures)
+    counts = sum(lag_products(np.isfinite(each) * 1.0, lags) for each in departures)
+    by_lag = np.asarray(products / np.maximum(counts, 1))
+    observed = by_lag / (by_lag[0] or 1)
     reach = max(3, int((observed > 0).argmin()) or lags)
+    length = 4096
+    frequencies, passed = np.fft.rfftfreq(length), np.ones(length // 2 + 1)
+    if smoothing_sd is not None:
+        passed = (frequencies < _CUTOFF) * np.expm1(
+            -2 * (np.pi * smoothing_sd * frequencies) ** 2
+        ) ** 2
+
+    def filtered(log_range: float, kind: str) -> Array:
+        distance = np.abs(np.fft.fftfreq(length)) * length / np.exp(log_range)
+        return np.fft.irfft(np.fft.rfft(CORRELATIONS[kind](distance)) * passed)[:reach]
 
     def error(log_range: float, kind: str) -> float:
-        model = correlation_matrix(kind, reach, np.exp(log_range))[0]
-        return float(((model - observed[:reach]) ** 2).sum())
+        model = filtered(log_range, kind)
+        return float(((model / model[0] - observed[:reach]) ** 2).sum())
 
-    fits = {kind: optimize.minimize_scalar(error, bounds=(0, 6), args=(kind,)) for kind in _KINDS}
+    # The smoothing hides any range much longer than itself.
+    bounds = (0, 6 if smoothing_sd is None else np.log(1 + 3 * smoothing_sd))
+    fits = {kind: optimize.minimize_scalar(error, bounds=bounds, args=(kind,)) for kind in _KINDS}
     kind = min(fits, key=lambda each: fits[each].fun)
-    return float(variance), kind, float(np.exp(fits[kind].x))
+    return float(by_lag[0] / filtered(fits[kind].x, kind)[0]), kind, float(np.exp(fits[kind].x))
 
 
 def zone_contrast(departure: Array, inside: Array, covariance: Array) -> tuple[float, float]:

@@ -59,7 +59,9 @@ class WellPrior:
     backgrounds: list[Array]
     """On each profile's samples."""
     stationary: tuple[float, str, float]
-    """Variance, correlation, and range in samples."""
+    """Variance, correlation, and range in samples, at the wells."""
+    elsewhere: tuple[float, str, float]
+    """The same away from them, where the logs' slow variation is unknown too."""
     contrasts: list[tuple[float, float] | None]
     """Each well's contrast and its standard error."""
 
@@ -115,7 +117,10 @@ def fit_prior(
         contrasts = [
             _contrast(*each, stationary) for each in zip(profiles, backgrounds, strict=True)
         ]
-    return WellPrior(profiles, backgrounds, stationary, contrasts)
+    elsewhere = logs.stationary_fit(
+        departures, None if settings.prior.mean else BACKGROUND_SD_MS / step
+    )
+    return WellPrior(profiles, backgrounds, stationary, elsewhere, contrasts)
 
 
 def _contrast(
@@ -141,7 +146,8 @@ def prior_settings(
     fit: WellPrior, sites: list[WellSite], settings: Settings, step: float
 ) -> tuple[Prior, float]:
     """The prior, and a threshold one standard deviation below its mean in the window."""
-    variance, kind, reach = fit.stationary
+    is_survey = sites[0].survey.parts[0].file.count > 1
+    variance, kind, reach = fit.elsewhere if is_survey else fit.stationary
     prior = replace(
         settings.prior,
         variance=rounded(variance),

@@ -1,0 +1,182 @@
+"""Experiments against known truth. `accuracy.py` prints them, and the tests hold them to bounds."""
+
+import numpy as np
+import polars as pl
+
+import seisinv
+from benchmarks.common import OPERATOR
+from seisinv.core import wavelet
+from seisinv.core.arrays import rms
+from seisinv.core.covariance import correlation_matrix
+from seisinv.core.gaussian import LinearModel
+from seisinv.core.grid import ZoneGrid
+from seisinv.core.likelihood import ZoneLikelihood
+from seisinv.core.scale import InverseGamma
+from seisinv.core.zones import ZoneModel
+
+SAMPLES = np.arange(101)
+PRIOR = correlation_matrix("exponential", 101, 20)
+TUNING = 9
+"""Samples from trough to peak of the exercise's wavelet."""
+
+
+def _backgrounds(operator, count, rng):
+    profiles = rng.standard_normal((count, 101)) @ np.linalg.cholesky(PRIOR).T
+    return profiles @ operator.T + rng.normal(0, 0.2, (count, 101))
+
+
+def calibration(count, contrast_sd, integrate_scale, seed=0):
+    """Draw everything from the exercise's prior, and see how often the posterior is right.
+
+    Gives the coverage of the central 50, 80 and 95% thickness intervals, and for ten bins of
+    `p_no_zone` the count, its mean, and the share of traces that had no zone.
+    """
+    rng, operator = np.random.default_rng(seed), np.loadtxt(OPERATOR)
+    grid = ZoneGrid(range(29, 60), range(39, 70))
+    truth, has_zone = rng.integers(len(grid), size=count), rng.random(count) < 0.5
+    root = np.sqrt(1.5 / rng.gamma(2.5, size=(count, 1))) if integrate_scale else 1.0
+    contrast = -5 + root * contrast_sd * rng.standard_normal((count, 1))
+    inside = (grid.top[truth, None] <= SAMPLES) & (grid.base[truth, None] >= SAMPLES)
+    traces = (
+        root * _backgrounds(operator, count, rng)
+        + (contrast * inside * has_zone[:, None]) @ operator.T
+    )
+    scale = InverseGamma(2.5, 1.5) if integrate_scale else None
+    likelihood = ZoneLikelihood(
+        LinearModel(operator, PRIOR, 0.04 * np.eye(101)), grid, -5.0, contrast_sd, scale
+    )
+    posterior = ZoneModel(likelihood, 0.5).posterior(likelihood.evidence(traces))
+
+    # A random point within the true thickness's own probability is uniform, even on a grid.
+    at = grid.thickness[truth] - 1, np.arange(count)
+    rank = (posterior.thickness.cumsum(axis=0)[at] - rng.random(count) * posterior.thickness[at])[
+        has_zone
+    ]
+    coverage = {level: np.mean(np.abs(rank - 0.5) < level / 2) for level in (0.5, 0.8, 0.95)}
+    bins = np.minimum(posterior.p_no_zone * 10, 9).astype(int)
+    counts = np.bincount(bins)
+    return (
+        coverage,
+        counts,
+        np.bincount(bins, posterior.p_no_zone) / counts,
+        np.bincount(bins, ~has_zone) / counts,
+    )
+
+
+def wedge(gain=1.0, phase_deg=0.0, contrast_sd=0.0, thicknesses=range(1, TUNING), each=300):
+    """Rms thickness error in samples: of seisinv, and of picking trough to peak.
+
+    The data have the stated gain and phase; the inversion assumes the exercise's operator.
+    """
+    rng = np.random.default_rng(0)
+    lags = SAMPLES[:, None] - SAMPLES[:-1] - 0.5
+    real = (
+        0.25 * gain * wavelet.ricker(lags, 24, np.radians(phase_deg)) @ np.diff(np.eye(101), axis=0)
+    )
+    thickness = np.repeat(thicknesses, each)
+    zones = -5.0 * ((SAMPLES >= 44) & (44 + thickness[:, None] > SAMPLES))
+    traces = zones @ real.T + _backgrounds(real, len(zones), rng)
+    result = seisinv.zones(traces, operator=OPERATOR, set={"zones.contrast_sd": contrast_sd})
+    # The picker is told where to look: the trough near the top, then the peak that follows it.
+    trough = 34 + traces[:, 34:51].argmin(axis=1)
+    follows = (trough[:, None] < SAMPLES) & (np.maximum(50, 50 + thickness[:, None]) + 6 >= SAMPLES)
+    peak = np.where(follows, traces, -np.inf).argmax(axis=1)
+    covered = (result["thickness_q10"] <= thickness) & (thickness <= result["thickness_q90"])
+    return {
+        "error": rms(result["mean_thickness"] - thickness),
+        "bias": float(np.mean(result["mean_thickness"] - thickness)),
+        "coverage": float(covered.mean()),
+        "picking_error": rms(peak - trough - thickness),
+    }
+
+
+def synthetic_well(folder, gain=1e4, shift_ms=0.0, phase_deg=0.0, noise=0.2, seed=0):
+    """Write a LAS file with a time curve, and the trace of a 30 Hz Ricker over its layers."""
+    rng = np.random.default_rng(seed)
+    times = np.arange(900, 2100, 0.25)
+    beds = np.cumsum(rng.random(len(times)) < 0.25 / 8)
+    log = rng.normal(0, 0.08, beds[-1] + 1)[beds]
+    velocity, density = 3000 * np.exp(0.7 * log), 2.3 * np.exp(0.3 * log)
+    depth = 1000 + np.cumsum(velocity * 0.25 / 2000)
+    heading = (
+        "~Version\nVERS. 2.0 :\nWRAP. NO :\n~Well\nNULL. -999.25 :\n"
+        "~Curve\nDEPT.m :\nDT.us/m :\nRHOB.g/cm3 :\nTWT.ms :\n~ASCII"
+    )
+    las = folder / f"well{seed}.las"
+    np.savetxt(
+        las,
+        np.column_stack([depth, 1e6 / velocity, density, times]),
+        "%.4f",
+        header=heading,
+        comments="",
+    )
+    axis, edges = np.arange(1000, 2000, 4.0), np.flatnonzero(np.diff(log))
+    lags = axis[:, None] - (times[edges] + 0.125 + shift_ms)
+    trace = (
+        gain * wavelet.ricker(lags, 1000 / 30, np.radians(phase_deg)) @ (np.diff(log)[edges] / 2)
+    )
+    trace += noise * trace.std() * rng.standard_normal(len(axis))
+    np.savetxt(folder / f"trace{seed}.txt", np.column_stack([axis, trace]))
+    return folder / f"trace{seed}.txt", las
+
+
+def demo_survey(folder, config):
+    """Results on a demo survey against its truth. Thickness is in ms."""
+    result = seisinv.decide(folder / "survey.sgy", config)
+    live = result["status"] == "ok"
+    truth = pl.read_csv(folder / "truth.csv", infer_schema_length=None).filter(live)
+    thickness, found = truth["thickness"].to_numpy(), result["p_no_zone"][live] < 0.5
+    sand = thickness >= 2  # Half a sample.
+    low, high = (result[f"thickness_q{level}"][live][sand] for level in (10, 90))
+    nearest = np.round(thickness[sand] / 4) * 4
+    pays = thickness * result.settings.zones.velocity / 2000 > result.settings.decision.break_even_m
+    return {
+        "error": rms(result["expected_thickness"][live] - thickness),
+        "error_in_sand": rms((result["expected_thickness"][live] - thickness)[sand]),
+        "top_error": rms((result["mean_top"][live] - truth["top"].to_numpy())[sand & found]),
+        "found": found[thickness >= 8].mean(),
+        "false": found[thickness == 0].mean(),
+        "coverage": np.mean((low <= nearest) & (nearest <= high)),
+        "coverage_exact": np.mean((low <= thickness[sand]) & (thickness[sand] <= high)),
+        "decisions": np.ma.mean(result["invest"][live] == pays),
+        "volume": result["expected_thickness"][live].sum() / thickness.sum(),
+    }
+
+
+def torosa(field):
+    """Errors against the log, and coverage, from the raw files: fitted on all, and on halves."""
+    folder = field / "torosa1"
+    seismic, log = (
+        folder / "Torosa1_seismic_alongwell_0_0.sgy",
+        np.loadtxt(folder / "well_log.txt")[:, 1],
+    )
+    well = {"las": folder / "Torosa1Decim.LAS", "time_depth": next(folder.glob("*TZV*"))}
+
+    def inverted(window):
+        fit = seisinv.calibrate(
+            seismic, {"prior": {"mean": folder / "background.txt"}}, wells=[well], window=window
+        )
+        profile = seisinv.posterior(
+            seismic, fit.settings, set={"window": {"from": 2476, "to": 2972}}
+        ).tables["profile"]
+        return fit, np.array([profile["mean"] - log, profile["sd"]])
+
+    fit, whole = inverted((2476, 2972))
+    upper, lower = inverted((2476, 2720))[1], inverted((2724, 2972))[1]
+    crossed = np.hstack([lower[:, :62], upper[:, 62:]])
+    return fit.record, *(
+        (rms(error), np.mean(np.abs(error) < 1.2816 * sd)) for error, sd in (whole, crossed)
+    )
+
+
+def f3(field, crossline=336):
+    folder = field / "f3"
+    well = {"las": folder / "F02-1_logs.las", "time_depth": folder / "F02-1_DTmodel_TD.txt"}
+    config = {"axis": {"start_ms": 0, "step_ms": 4}}
+    return seisinv.calibrate(
+        folder / "export_inline362.ascii",
+        config,
+        wells=[well],
+        window=(288, 1496),
+        crossline=crossline,
+    )

@@ -1,0 +1,72 @@
+"""A real Dask scheduler and two worker processes, on loopback."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import distributed
+import pytest
+
+import seisinv
+from seisinv.workflows import run
+from tests.helpers import assert_same_records
+
+
+@pytest.fixture
+def cluster():
+    def start(kind, *options):
+        command = [
+            sys.executable,
+            "-m",
+            f"distributed.cli.dask_{kind}",
+            "--scheduler-file",
+            "at.json",
+        ]
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        return subprocess.Popen([*command, *local, *options], stderr=subprocess.DEVNULL)
+
+    processes = [start("scheduler", "--port", "0")]
+    try:
+        processes += [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
+        for _ in range(600):
+            if Path("at.json").exists() and Path("at.json").read_text().endswith("}"):
+                break
+            time.sleep(0.1)
+        address = json.loads(Path("at.json").read_text())["address"]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_same_results_even_when_a_worker_dies(cli, demo, cluster, monkeypatch):
+    address, workers = cluster
+    monkeypatch.setattr(run, "_BLOCK_TRACES", (50, 50))
+    command = f"posterior {demo}/survey.sgy -c {demo}/config.yaml --realisations 1"
+    assert_same_records(
+        cli.records(f"{command} -o dask --scheduler {address}"), cli.records(f"{command} -o local")
+    )
+    assert (
+        Path("dask/realisation-1.sgy").read_bytes() == Path("local/realisation-1.sgy").read_bytes()
+    )
+    assert "outside the range" in cli.refusal(
+        f"posterior seis00.txt --set noise.variance=0 --scheduler {address}"
+    )
+
+    def kill_one(done, total):
+        if done > total // 4:
+            workers[0].kill()
+
+    arguments = demo / "survey.sgy", demo / "config.yaml"
+    survived = seisinv.decide(*arguments, scheduler=address, progress=kill_one)
+    assert workers[0].poll() is not None
+    assert_same_records(list(survived), list(seisinv.decide(*arguments)))
+
+
+def test_a_malformed_address_is_named(cli):
+    assert "nonsense://" in cli.refusal("zones seis01.txt --scheduler nonsense://127.0.0.1:1")
