@@ -1,5 +1,7 @@
 """Every setting, with its type and bounds. `None` is a value that the user has not given."""
 
+from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -219,11 +221,26 @@ def with_exercise_defaults(settings: Settings) -> Settings:
     )
 
 
+def _missing(keys: list[str]) -> ConfigError:
+    return ConfigError(
+        f"{', '.join(keys)} {'are' if keys[1:] else 'is'} missing. The exercise's values are no "
+        f"defaults for a wavelet: use the config, or an option such as --set {keys[0]}=VALUE."
+    )
+
+
 def required(value: _T | None, key: str) -> _T:
     """A value that has no default with a wavelet."""
     if value is None:
-        raise ConfigError(
-            f"{key} is missing, and has no default when the operator comes from a wavelet. "
-            f"Put it in the config, or pass --set {key}=VALUE."
-        )
+        raise _missing([key])
     return value
+
+
+def require_all(settings: Settings, keys: Iterable[str]) -> None:
+    """Name at once every key that is given neither itself nor by its alternative."""
+
+    def is_given(key: str) -> bool:
+        same = {key, *(each for pair in ALTERNATIVES if key in pair for each in pair)}
+        return any(attrgetter(each)(settings) is not None for each in same)
+
+    if missing := [key for key in keys if not is_given(key)]:
+        raise _missing(missing)

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -92,9 +93,12 @@ def _is_unset(value: Any) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    """Without empty keys, and with numpy's scalars as Python's."""
+    """Without the known keys that are left empty, and with numpy's scalars as Python's."""
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
+        known = {key.rpartition(".")[2] for key in all_keys()}
+        return {
+            key: _plain(item) for key, item in value.items() if item is not None or key not in known
+        }
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return value.item() if isinstance(value, np.generic) else value
@@ -125,6 +129,7 @@ def _set(values: dict[str, Any], key: str, value: Any) -> None:
     values[last] = value
 
 
+@cache
 def all_keys() -> list[str]:
     """Every dotted key that a config may hold."""
     keys = [f"calibration.wells.{name}" for name in Well.__struct_encode_fields__]
@@ -154,6 +159,8 @@ def _explain(message: str, values: Any) -> str:
     shown = "" if value is None else f" is {printable(repr(value))[:60]}"
     cause = printable(cause).replace("`", "").replace(" | null", "").replace("float", "a number")
     cause = cause.replace("array", "a list like [a, b]").replace("object", "`key: value` lines")
+    if place.startswith("key"):
+        return f"{key or 'the config'} has a number for a key. Write decimals with a point, not a comma."
     if "enum" in cause:
         cause = f"Expected {_choices(key)}"
     return f"{key or 'the config'}{shown}. {cause}. Correct that value."

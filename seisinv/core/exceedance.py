@@ -26,9 +26,10 @@ def drawn_volumes(mean: Array, deviations: Array, threshold: float) -> Array:
     """
     volumes = np.empty((len(mean), len(deviations)))
     ones, gaps = np.ones(mean.shape[1]), threshold - mean
-    for draws in pieces(len(deviations), 4 * len(ones)):
-        part = deviations[draws]
-        scratch, total = np.empty_like(part), part @ ones
+    for draws in pieces(len(deviations), len(ones)):
+        part = deviations[draws].T.copy()
+        scratch = np.empty_like(part)
         for trace, gap in enumerate(gaps):
-            volumes[trace, draws] = np.maximum(gap, part, out=scratch) @ ones - total
+            np.dot(ones, np.maximum(part, gap[:, None], out=scratch), out=volumes[trace, draws])
+        volumes[:, draws] -= np.dot(ones, part)
     return np.maximum(volumes, 0.0)

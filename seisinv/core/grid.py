@@ -1,11 +1,14 @@
 """The candidate zones: every top in one range with every base at or below it in another."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array, Indices, pieces
+
+_MOST_SCORES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,10 @@ class ZoneGrid:
         bases = [] if self._fixed_base else sorted({0, len(self.bases) - 1})
         corners = self.numbers[tops][:, bases]
         return tops, bases, corners[corners >= 0]
+
+    def pieces(self, traces: int) -> Iterator[slice]:
+        """Traces to score together: within the cache, unless that makes numpy's rows too short."""
+        return pieces(traces, len(self), at_least=int(np.clip(_MOST_SCORES // len(self), 4, 60)))
 
     def as_matrix(self, values: Array, fill: float) -> Array:
         """Values by candidate, (candidates, ...), laid out as (tops, bases, ...)."""

@@ -137,7 +137,7 @@ class ZoneLikelihood:
         variance = tau2 / (1 + tau2 * g)
         excess = self._match(evidence.whitened, candidates)
         excess -= delta * g
-        mean = variance * excess
+        mean = variance * excess if tau2 else np.zeros_like(g)
         mean += delta
         distance = np.multiply(excess, -delta - mean, out=excess)
         distance -= delta**2 * g

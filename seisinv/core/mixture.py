@@ -47,7 +47,7 @@ class ZoneMixture:
         shape = (len(evidence), len(self._variance))
         shift, inside = np.empty(shape), np.empty(shape)
         variance = np.empty(shape) if with_variance else None
-        for traces in pieces(len(evidence), len(self._grid), at_least=8):
+        for traces in self._grid.pieces(len(evidence)):
             scores = self.zones.likelihood.score(evidence[traces])
             p = self.zones.probabilities(scores)
             top, base, _ = self._grid.marginals(p[:-1])
@@ -112,7 +112,7 @@ class ZoneMixture:
         likelihood = self.zones.likelihood
         uniform = scipy.special.ndtr(normal)
         chosen = np.empty(normal.shape[:2], dtype=np.intp)
-        for traces in pieces(len(evidence), len(self._grid), at_least=8):
+        for traces in self._grid.pieces(len(evidence)):
             cumulative = self.zones.probabilities(likelihood.score(evidence[traces])).cumsum(axis=0)
             for draw in range(chosen.shape[1]):
                 level = uniform[traces, draw, 0] * cumulative[-1]

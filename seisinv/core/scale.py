@@ -30,7 +30,11 @@ class InverseGamma:
             - rank / 2 * np.log(2 * np.pi * self.scale)
             - log_determinant / 2
         )
-        return constant - shape * np.log1p(distance / (2 * self.scale))
+        density = distance * (0.5 / self.scale)
+        np.log1p(density, out=density)
+        density *= -shape
+        density += constant
+        return density
 
     @property
     def mean(self) -> Array:

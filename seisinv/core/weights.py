@@ -37,11 +37,13 @@ def sum_scores(likelihood: ZoneLikelihood, evidence: Evidence) -> WeightSums:
         np.empty(count),
         np.empty(count, dtype=np.intp),
     )
-    for traces in pieces(count, len(grid), at_least=8):
+    for traces in grid.pieces(count):
         weights = likelihood.score(evidence[traces]).log_likelihood[:-1]
         peak = weights.max(axis=0)
         best = (weights == peak).argmax(axis=0)
         weights -= np.where(np.isfinite(peak), peak, 0.0)
+        if not likelihood.is_constrained:  # exp is slow near underflow, and e⁻⁵⁰⁰ is as good as 0.
+            np.maximum(weights, -500, out=weights)
         np.exp(weights, out=weights)
         sums.put(traces, WeightSums(*grid.marginals(weights), peak, best))
     return sums

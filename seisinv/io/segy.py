@@ -4,6 +4,7 @@ segyio opens the file and gives its layout. Blocks of traces are then read as on
 array, because segyio holds the GIL while it reads and misreads unnormalised IBM floats.
 """
 
+import os
 import struct
 import warnings
 from dataclasses import dataclass
@@ -152,8 +153,14 @@ def _layout(path: Path) -> tuple[SegyStore, int, int, str]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             file = segyio.open(
-                path, ignore_geometry=True, endian={">": "big", "<": "little"}[order]
+                os.fsencode(path).decode(),
+                ignore_geometry=True,
+                endian={">": "big", "<": "little"}[order],
             )
+    except UnicodeError:
+        raise InputError(
+            f"{name}: segyio opens only paths that are valid UTF-8. Rename it."
+        ) from None
     except (RuntimeError, OSError, IndexError, ValueError) as error:
         raise InputError(
             f"{name} is truncated, or its traces differ in length: its size is no whole number of "

@@ -157,7 +157,7 @@ def _first_row(lines: list[str], source: str) -> tuple[int, bool]:
 
 def _is_numbered_heading(cells: list[str]) -> bool:
     """As pandas writes above unnamed columns: an empty corner, then 0, 1, 2."""
-    return cells[0] == "" and cells[1:] == [str(number) for number in range(len(cells) - 1)]
+    return cells[:2] == ["", "0"] and cells[1:] == [str(number) for number in range(len(cells) - 1)]
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -226,12 +226,10 @@ def _without_empty_columns(table: Table) -> Table:
     values, header = table.values, table.header or []
     if not values.shape[1]:
         raise InputError(f"{table.source} holds names but no numbers. Check the file.")
-    start = 0
+    start, header = 0, header if len(header) == values.shape[1] else []
     while len(values) > 1 and start < values.shape[1] - 1 and np.isnan(values[:, start]).all():
-        if start < len(header) and header[start] and not table.header_is_comment:
+        if header and header[start] and not table.header_is_comment:
             break
         start += 1
     names = [printable(name) for name in header[start:]]
-    return replace(
-        table, values=values[:, start:], header=names if len(header) == values.shape[1] else None
-    )
+    return replace(table, values=values[:, start:], header=names or None)

@@ -25,7 +25,7 @@ class CheckJob(Job):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        count, samples = problem.settings.check.permutations, len(self.model.operator)
+        count, samples = problem.settings.check.permutations, problem.data_samples
         what, remedy = "Permutations × samples", "Lower --permutations."
         limits.require_within(count * samples, limits.DRAWN_VALUES, what, remedy)
         ordered = np.broadcast_to(np.arange(samples, dtype=np.int16), (count, samples))

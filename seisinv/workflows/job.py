@@ -41,9 +41,13 @@ class Job:
     skips_constant = False
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.model, self.axis = problem, problem.model, problem.axis
+        self.problem, self.axis = problem, problem.axis
         self.values_per_trace = self.axis.size
         """Roughly what a trace costs, in numbers held or handled. It sets the size of blocks."""
+
+    @property
+    def model(self) -> LinearModel:
+        return self.problem.model
 
     def __call__(self, batch: Batch) -> Answer:
         raise NotImplementedError

@@ -17,7 +17,7 @@ from seisinv.io.records import Columns
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
 from seisinv.workflows.job import Answer, Job, ProfileMean, fit_fields
-from seisinv.workflows.problem import Inputs, Problem, set_up
+from seisinv.workflows.problem import ZONE_KEYS, Inputs, Problem, set_up
 from seisinv.workflows.run import Context, run
 
 BAND = (0.025, 0.975)
@@ -26,7 +26,7 @@ _TRACES_PER_STREAM = 32
 
 
 def posterior(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
+    with set_up(inputs, settings, ZONE_KEYS * settings.posterior.zones) as setup:
         shows_draws = context.wants_figures and len(setup.survey or ()) <= limits.DETAILED_TRACES
         return run(PosteriorJob(setup.problem, shows_draws), setup, context)
 

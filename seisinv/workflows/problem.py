@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from seisinv import limits
-from seisinv.config.schema import Settings, required, with_exercise_defaults
+from seisinv.config.schema import Settings, require_all, required, with_exercise_defaults
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import LinearModel
 from seisinv.core.grid import ZoneGrid
@@ -28,6 +29,8 @@ from seisinv.workflows.operators import read_operator, wavelet_taps
 
 Inputs = Sequence[Path | ArrayLike]
 
+ZONE_KEYS = ("zones.top", "zones.base", "zones.contrast")
+
 _SMALL_MODEL = 600
 _NO_ZONE_PRIORS = {"half-zero": 0.5, "uniform": 0.0}
 
@@ -38,7 +41,21 @@ class Problem:
 
     settings: Settings
     axis: ProfileAxis
-    model: LinearModel
+    response: Array
+    """The operator, or a wavelet's taps."""
+
+    @property
+    def data_samples(self) -> int:
+        return len(self.response) if self.response.ndim == 2 else self.axis.samples
+
+    @cached_property
+    def model(self) -> LinearModel:
+        """Factorised on first use, so that a job can refuse its own settings before that."""
+        prior = priors.prior_covariance(self.settings, self.axis)
+        noise = priors.noise_covariance(self.settings, self.data_samples, self.axis.step_ms)
+        if self.response.ndim == 2:
+            return LinearModel(self.response, prior, noise)
+        return LinearModel(impedance_operator(self.response, self.data_samples), prior, noise)
 
     @property
     def scale_prior(self) -> InverseGamma:
@@ -83,30 +100,28 @@ class Setup:
 
 
 @contextmanager
-def set_up(inputs: Inputs, settings: Settings) -> Iterator[Setup]:
-    """Open the inputs, place the windows and factorise the model.
+def set_up(inputs: Inputs, settings: Settings, needs: Sequence[str] = ()) -> Iterator[Setup]:
+    """Open the inputs and place the windows. `needs` are the keys that the command adds.
 
     A small model is kept off BLAS's threads: once woken they spin, on cores that the blocks need.
     """
     if settings.wavelet is None:
         settings = with_exercise_defaults(settings)
-        operator, survey = matrix_and_survey(inputs, settings)
-        axis = ProfileAxis(operator.shape[1])
+        response, survey = matrix_and_survey(inputs, settings)
+        axis = ProfileAxis(response.shape[1])
     else:
+        require_all(settings, ["prior.variance", "prior.range", "noise.variance", *needs])
         survey = open_survey(inputs, settings, None)
         frame = survey.frame if survey else _frame_without_traces(settings)
         assert frame.step_ms is not None
-        taps = wavelet_taps(settings.wavelet, frame.step_ms, frame.samples, settings.text.decimal)
-        operator = impedance_operator(taps, frame.samples)
-        axis = ProfileAxis(frame.samples, len(taps) // 2, frame.start_ms, frame.step_ms)
-    with threadpool_limits(1 if max(operator.shape) < _SMALL_MODEL else None):
-        background = priors.background(settings, axis, survey)
-        model = LinearModel(
-            operator,
-            priors.prior_covariance(settings, axis),
-            priors.noise_covariance(settings, len(operator), axis.step_ms),
+        response = wavelet_taps(
+            settings.wavelet, frame.step_ms, frame.samples, settings.text.decimal
         )
-        yield Setup(Problem(settings, axis, model), survey, background)
+        axis = ProfileAxis(frame.samples, len(response) // 2, frame.start_ms, frame.step_ms)
+    with threadpool_limits(1 if max(axis.size, len(response)) < _SMALL_MODEL else None):
+        yield Setup(
+            Problem(settings, axis, response), survey, priors.background(settings, axis, survey)
+        )
 
 
 def open_survey(inputs: Inputs, settings: Settings, samples: int | None) -> Survey | None:

@@ -41,6 +41,7 @@ def _block_size(job: Job, relief: int = 0) -> int:
 def run(job: Job, setup: Setup, context: Context) -> Result:
     survey, folder = setup.survey, context.folder
     assert survey is not None
+    _ = job.model  # Factorised here, once, and not by each worker.
     is_detailed = len(survey) <= limits.DETAILED_TRACES
     task = BlockTask(job, folder is not None, is_detailed, is_detailed or folder is None)
     blocks = chain.from_iterable(
@@ -71,7 +72,8 @@ def run(job: Job, setup: Setup, context: Context) -> Result:
             if context.execution.progress and not is_detailed:
                 context.execution.progress(store.count, len(survey))
     result.cubes = {name: _stacked(parts) for name, parts in cubes.items()}
-    result.arrays = job.shared_arrays()
+    if task.keeps_cubes or job.command == "svd":
+        result.arrays = job.shared_arrays()
     result.lattice = survey.parts[0].lattice() if len(survey.parts) == 1 else None
     result.digest = tally.digest(result.lattice.bin_area_m2 if result.lattice else None)
     if context.wants_figures and not is_detailed and result.digest["live_traces"]:

@@ -31,10 +31,10 @@ class ScaleJob(Job):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._prior, self._zone = problem.scale_prior, None
+        self._candidates = self._all_candidates()
         if (bounds := problem.settings.scale.zone) is not None:
             samples = self.axis.indices(bounds, CENTRE, "--zone")
             self._zone = problem.likelihood(ZoneGrid(samples[:1], samples[-1:]), True)
-        self._candidates = self._all_candidates()
 
     def _all_candidates(self) -> ZoneLikelihood | None:
         """The scale itself needs no grid, so only one that the user has set must be usable."""

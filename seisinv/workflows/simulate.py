@@ -21,13 +21,11 @@ from seisinv.workflows.run import Context, run, run_without_traces
 
 
 def simulate(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
-        model, axis = setup.problem.model, setup.problem.axis
+    with set_up(inputs, settings, ["exceedance.threshold"]) as setup:
+        job, axis = SimulateJob(setup.problem, len(setup.survey or ())), setup.problem.axis
         if setup.survey is not None:
-            job = SimulateJob(setup.problem, model.posterior_covariance, len(setup.survey))
             return run(job, setup, context)
         assert isinstance(setup.background, SharedMean)
-        job = SimulateJob(setup.problem, model.prior_covariance, 1)
         mean = setup.background.values[axis.window]
         detail = job.tables(mean, axis.start_ms)
         detail.record = next(rows(job.volumes(mean[None])))
@@ -39,16 +37,18 @@ class SimulateJob(Job):
 
     command = "simulate"
 
-    def __init__(self, problem: Problem, covariance: Array, traces: int) -> None:
+    def __init__(self, problem: Problem, traces: int) -> None:
+        """With no traces, the draws are from the prior."""
         super().__init__(problem)
         settings, window = problem.settings, self.axis.window
         self._threshold = required(settings.exceedance.threshold, "exceedance.threshold")
         shape = (settings.exceedance.draws, self.axis.samples)
-        tabled = traces if traces <= limits.DETAILED_TRACES else 1
+        tabled = traces if 0 < traces <= limits.DETAILED_TRACES else 1
         what = "Drawn values (draws × samples × traces with tables)"
         limits.require_within(
             shape[0] * shape[1] * tabled, limits.DRAWN_VALUES, what, "Lower --draws."
         )
+        covariance = self.model.posterior_covariance if traces else self.model.prior_covariance
         self._centred = Gaussian(np.zeros(shape[1]), covariance[window, window])
         normal = np.random.default_rng(settings.seed).standard_normal(shape)
         self._deviations = normal @ square_root(self._centred.covariance)

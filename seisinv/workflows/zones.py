@@ -1,15 +1,14 @@
 """`zones` and `decide`: is there a zone, where, how thick, and is it worth investing in?"""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from seisinv.config.schema import Settings, required
 from seisinv.core import decision
 from seisinv.core.arrays import Array
-from seisinv.core.gaussian import LinearModel
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.zones import ZoneModel, ZonePosterior, quantiles
 from seisinv.errors import ConfigError
@@ -18,19 +17,19 @@ from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
 from seisinv.workflows.axis import BASE, TOP, ProfileAxis
 from seisinv.workflows.job import Answer, Job, fit_fields
-from seisinv.workflows.problem import Inputs, Problem, set_up
+from seisinv.workflows.problem import ZONE_KEYS, Inputs, Problem, set_up
 from seisinv.workflows.run import Context, run
 
 _VERDICTS = np.array(["do not invest", "invest", "zone at grid edge", "model rejected"], object)
 
 
 def zones(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
+    with set_up(inputs, settings, ZONE_KEYS) as setup:
         return run(ZonesJob(setup.problem, "zones"), setup, context)
 
 
 def decide(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
+    with set_up(inputs, settings, [*ZONE_KEYS, "decision.break_even"]) as setup:
         return run(ZonesJob(setup.problem, "decide"), setup, context)
 
 
@@ -64,9 +63,8 @@ class ZonesJob(Job):
         self._break_even, self._profit_step = stated.break_even_m, self.axis.step
         if stated.break_even_m is not None:
             self._profit_step *= required(self._metres, "zones.velocity")
-        elif stated.break_even is not None or command == "decide":
-            given = required(stated.break_even, "decision.break_even")
-            self._break_even = self.axis.require_length(given, "decision.break_even")
+        elif stated.break_even is not None:
+            self._break_even = self.axis.require_length(stated.break_even, "decision.break_even")
 
     def _posterior(self, batch: Batch) -> ZonePosterior:
         return self._zones.posterior(self._zones.likelihood.evidence(self.residuals(batch)))
@@ -152,18 +150,15 @@ class ZonesJob(Job):
 
     def _alternatives(self) -> dict[str, ZoneModel]:
         """The same model less each uncertainty that was added to it, for comparison."""
-        problem, models = self.problem, {}
-        integrate, mean_variance = (
-            problem.settings.scale.integrate,
-            problem.settings.prior.mean_variance,
-        )
+        problem, settings, models = self.problem, self.problem.settings, {}
+        integrate = settings.scale.integrate
         if integrate:
             models["fixed_scale"] = problem.zone_model(integrate_scale=False)
-        if mean_variance and not len(self.model.null_space):
-            prior = self.model.prior_covariance - mean_variance
-            fixed = LinearModel(self.model.operator, prior, self.model.noise_covariance)
-            if not len(fixed.null_space):
-                models["fixed_mean"] = replace(problem, model=fixed).zone_model(integrate)
+        if settings.prior.mean_variance:
+            prior = replace(settings.prior, mean_variance=0.0)
+            fixed = Problem(replace(settings, prior=prior), problem.axis, problem.response)
+            if fixed.model.rank == self.model.rank:  # Else the data may be impossible under it.
+                models["fixed_mean"] = fixed.zone_model(integrate)
         return models
 
     def detail(self, batch: Batch) -> Detail:

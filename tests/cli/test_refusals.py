@@ -86,7 +86,10 @@ def files(scratch):
         ("posterior seis01.txt --set prior.covariance=indefinite.txt", "2 × 2|101 × 101"),
         ("simulate --draws 0", "draws"),
         ("simulate --draws 900000", "limit"),
-        ("zones cube.sgy --set wavelet.ricker_hz=30", "prior.variance is missing"),
+        (
+            "zones cube.sgy --set wavelet.ricker_hz=30",
+            "prior.variance, prior.range, noise.variance, zones.top",
+        ),
         ("zones cube.sgy -c field.yaml --set zones.contrast=null", "zones.contrast is missing"),
         (
             "decide cube.sgy -c field.yaml --set decision.break_even=null",

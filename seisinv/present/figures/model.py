@@ -60,7 +60,7 @@ def check(result: Result) -> Iterator[Picture]:
         ax.hist(
             null[np.isfinite(null)],
             100,
-            (-1, 1),
+            range=(-1, 1),
             color=GREY,
             histtype="stepfilled",
             label="Random orders",

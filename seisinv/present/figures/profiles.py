@@ -78,7 +78,7 @@ def simulate(result: Result) -> Iterator[Picture]:
         right.hist(
             volumes,
             40,
-            span,
+            range=span,
             weights=np.full(len(volumes), 1 / len(volumes)),
             color=GREY,
             histtype="stepfilled",
