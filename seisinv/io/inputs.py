@@ -58,7 +58,7 @@ def milliseconds_per_unit(table: Table, step: float, unit: str | None, key: str)
 
 
 def _open_text(path: Path, settings: Settings, samples: int | None) -> TraceFile:
-    table = read_table(path, settings.text.decimal)
+    table = read_table(path, settings.text.decimal).axis_first()
     traces = arrange(table, samples, settings.text.layout)
     count, length = traces.values.shape
     file = TraceFile(

@@ -13,6 +13,8 @@ from seisinv.io.dialect import MISSING, Dialect, detect_dialect
 from seisinv.io.files import label, read_text
 
 _NULLS = (-999, -999.25, -999.99, -9999, -9999.25, -9999.99, -99999, 99999, -999999, 999999)
+TIME_NAME = re.compile(r"(twt|time|tid|ms|t)([\W_]+(ms|s|sec)\W*)?$", re.IGNORECASE)
+
 _COMMENT = re.compile(rf'^\s*(?:[@!%]|//).*|^\s*"#.*|(?:^|(?<=[\s,;]))(?!{MISSING})#.*')
 _NUMBERS = re.compile(rf"""(?:[-+\d.,;\s"']++|(?<=[\d.,])[eEdD]|{MISSING})++""")
 _LABEL = re.compile(r'\s*(?:"[^"]*"|[^\W\d][^,;\t]*+(?=[,;\t])|[^\W\d][^\s,;]*+)(?=[\s,;])')
@@ -54,6 +56,15 @@ class Table:
                 "finite (NA, nan, inf or an empty cell). Fill it in: it cannot be taken as zero."
             )
         return self.values
+
+    def axis_first(self) -> "Table":
+        """With the column that the heading calls time, if there is one, in front."""
+        names = [] if self.header_is_comment else self.header or []
+        at = next((n for n, name in enumerate(names) if TIME_NAME.match(name)), 0)
+        if at == 0 or self.lacking:
+            return self
+        order = [at, *(n for n in range(len(names)) if n != at)]
+        return replace(self, values=self.values[:, order], header=[names[n] for n in order])
 
     def even_step(self) -> float:
         """The step of a first column that must rise evenly."""
@@ -100,6 +111,7 @@ def parse_table(
     filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
     while filled and lines[filled[-1]].strip() in ("EOD", "EOB"):
         filled.pop()
+    _strip_remarks(lines, filled)
     first, labelled = _first_row([lines[number] for number in filled], source)
     rows = [lines[number] for number in filled[first:]]
     heading = lines[filled[first - 1]] if first else ""
@@ -114,12 +126,8 @@ def parse_table(
     values, lacking = _values(numbers, at, dialect, source)
     preamble = original[: at[0] - 1]
     cells = _trimmed(dialect.split(heading))
-    numeric = sum(bool(re.fullmatch(r"[-+]?[.,]?\d\S*", cell)) for cell in cells)
-    if len(cells) == values.shape[1] and 2 * numeric >= len(cells) and numeric and cells[0]:
-        # Not a heading, but a first row with a typo, unless it names columns by number.
-        names_by_number = labelled or (numeric == len(cells) - 1 > 1 and cells[0].isalpha())
-        if not names_by_number:
-            _numbers(cells, filled[first - 1] + 1, dialect, source)
+    if not labelled and len(cells) == values.shape[1] and _is_spoilt_row(cells):
+        _numbers(cells, filled[first - 1] + 1, dialect, source)
     comment = next((line for line in reversed(preamble) if line.strip()), "").lstrip("#% ")
     between = np.flatnonzero(np.diff(at) > 1)
     gaps = [int(at[row]) + 1 for row in between if not original[at[row]].strip()]
@@ -137,6 +145,25 @@ def parse_table(
     return _without_empty_columns(_without_row_names(table))
 
 
+def _strip_remarks(lines: list[str], filled: list[int]) -> None:
+    """Take off a last column that has words and never a number."""
+    for delimiter in ";\t,":
+        last_cell = re.compile(rf'{delimiter} *("(?:[^"]|"")*"|[^{delimiter}"]*) *$')
+
+        def are_remarks(numbers: list[int], last_cell: re.Pattern[str] = last_cell) -> bool:
+            cells = [found[1] for n in numbers if (found := last_cell.search(lines[n][-500:]))]
+            words = [cell for cell in cells if cell.strip('" ')]
+            return (
+                2 * len(cells) > len(numbers)
+                and bool(words)
+                and not any(map(_NUMBERS.fullmatch, words))
+            )
+
+        if are_remarks(filled[-50:]) and are_remarks(filled):  # The first test is the quick one.
+            lines[:] = [last_cell.sub("", line) for line in lines]
+            return
+
+
 def _first_row(lines: list[str], source: str) -> tuple[int, bool]:
     """Where the numbers start, and whether each row opens with a name."""
 
@@ -149,10 +176,19 @@ def _first_row(lines: list[str], source: str) -> tuple[int, bool]:
     kinds = Counter(kind(line) for line in lines[-40:])
     labelled = kinds[True] > kinds[False]
     for number, line in enumerate(lines):
-        if kind(line) is labelled and re.search(rf'\d|{MISSING}|^""$', line):
+        # A spreadsheet writes "" for an empty cell, and also for an empty row under a title.
+        is_empty_cell = line == '""' and kind("".join(lines[number + 1 : number + 2])) is not None
+        if kind(line) is labelled and (is_empty_cell or re.search(rf"\d|{MISSING}", line)):
             return number, labelled
-    seen = f"it starts with {printable(lines[0][:40])!r}" if lines else "it is empty"
-    raise InputError(f"{source} holds no numbers: {seen}. Check that it is the right file.")
+    seen = f"its last line is {printable(lines[-1][:60])!r}" if lines else "it is empty"
+    raise InputError(f"{source} holds no row of plain numbers: {seen}. Check the file.")
+
+
+def _is_spoilt_row(cells: list[str]) -> bool:
+    """Whether the line above the numbers is a first row with a typo, and so no heading."""
+    numeric = sum(bool(re.fullmatch(r"\W?[.,]?\d\S*", cell)) for cell in cells)
+    names_by_number = numeric == len(cells) - 1 > 1 and cells[0].isalpha()
+    return 2 * numeric >= len(cells) and bool(cells[0]) and not names_by_number
 
 
 def _is_numbered_heading(cells: list[str]) -> bool:

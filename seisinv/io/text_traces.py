@@ -7,12 +7,12 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError
-from seisinv.io.table import Table
+from seisinv.io.table import TIME_NAME, Table
 
 _SHORTEST_TRACE = 9
 _R_WRITE_WIDTH = 5
 _SECONDS = re.compile(r"[\s_(\[](s|sec|seconds?)[)\]]?$", re.IGNORECASE)
-_AXIS_NAME = re.compile(r"(t|twt|time|tid|ms|sample|index|i|position)([^a-z]|$)", re.IGNORECASE)
+_AXIS_NAME = re.compile(rf"{TIME_NAME.pattern}|(sample|index|i|position)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) 
         table = as_table(source, "wavelet.file", decimal)
 
     if table.values.shape[1] == 2 and len(table.values) > 1:
-        values = table.rectangular().finite()
+        table = table.rectangular().axis_first()
+        values = table.finite()
         amplitudes = values[:, 1]
         if step is None or start is None:
             step, start = table.even_step(), float(values[0, 0])

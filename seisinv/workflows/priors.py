@@ -124,7 +124,7 @@ def _profile(
     """Positions, where the values do not simply follow the window, and values."""
     if isinstance(source.value, float):
         return None, np.full(axis.size, source.value)
-    table = as_table(source, "prior.mean", settings.text.decimal)
+    table = as_table(source, "prior.mean", settings.text.decimal).axis_first()
     if table.values.shape[1] == 2 and len(table.values) > 1:
         positions, values = table.rectangular().finite().T
         steps = np.diff(positions)

@@ -51,6 +51,8 @@ ONE_TRACE = {
     "double spacing": PLAIN.replace("\n", "\n\n"),
     "comments": "# made in 2026\n" + PLAIN.replace("3\n0.5", "3 # odd\n# more\n0.5") + "# end",
     "title and header": "Trace 1 of survey 7\n\namplitude\n" + PLAIN,
+    "dated title": "Exported 02.01.2027\n" + PLAIN,
+    "title from a spreadsheet": 'Report\n""\namplitude\n' + PLAIN,
     "Fortran": PLAIN.replace("0.001", "1.0D-03"),
     "Unicode minus": PLAIN.replace("-", "−"),
     "thousands": PLAIN.replace(".", ",").replace("1234", "1\u00a0234"),
@@ -84,6 +86,9 @@ def test_every_form_gives_the_same_trace(form, samples):
         lines("  {t}   {c}"),
         lines('"{n}",{t},{v}', '"","time","d"\n'),
         lines('"{t}","{v}"'),
+        lines("{v},{t}", "amplitude,TWT (ms)\n"),
+        lines('{t},{v},"checked, fine"', "time,d,Remarks\n"),
+        lines("{t};{c};", "time;d;Remarks\n").replace("2,25;", "2,25;odd one"),
         lines("{t}e-3,{v}", "Time (s),d\n"),
     ],
 )
@@ -119,7 +124,19 @@ def test_ten_values_from_r_are_one_trace_or_need_saying():
 
 @pytest.mark.parametrize("line", [1, 6, 12])
 @pytest.mark.parametrize(
-    "cell", ["NA", "nan", "-inf", "NaN", "#N/A", "#DIV/0!", "#VERDI!", '""', "0.5x", "1.2.3"]
+    "cell",
+    [
+        "NA",
+        "nan",
+        "-inf",
+        "NaN",
+        "#N/A",
+        "#DIV/0!",
+        "#VERDI!",
+        '""',
+        "0.5x",
+        "1.2.3",
+    ],
 )
 @pytest.mark.parametrize("with_axis", [False, True])
 def test_a_missing_or_spoilt_value_names_its_line(cell, line, with_axis):
@@ -145,7 +162,7 @@ def test_a_missing_or_spoilt_value_names_its_line(cell, line, with_axis):
         ("1\t1,234\n2\t5,678\n", "text.decimal"),
         (f"{' '.join(CELLS)}\n" * 20, "text.layout=rows"),
         ("11 12 " + "5 " * 12, "text.layout=lines"),
-        ("only words\n", "holds no numbers"),
+        ("only words\n", "no row of plain numbers"),
     ],
 )
 def test_doubt_is_refused_by_cause(text, message):

@@ -1,0 +1,133 @@
+"""Coverage-guided fuzzing of the readers, outside CI. It needs `pip install atheris`.
+
+    python -m tests.fuzz TARGET SECONDS
+
+Anything but a result or a `SeisinvError` is a find. Each kind is printed once, with its input.
+"""
+
+import os
+import sys
+import tempfile
+import traceback
+import warnings
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["seisinv"]):
+    import seisinv
+    from seisinv import api
+    from seisinv.config.schema import Source, Wavelet, Well
+    from seisinv.io.time_depth import read_time_depth
+    from seisinv.io.wells import read_logs
+    from seisinv.workflows.operators import wavelet_taps
+
+from tests.helpers import ALONG_HORIZON, FIELD, write, write_segy, zone_traces
+
+LAS = "~V\nVERS. 2.0 :\nWRAP. NO :\n~W\nNULL. -999.25 :\n~C\nDEPT.m :\nDT.us/m :\nRHOB.g/cc :\nTWT.ms :\n~A\n1 300 2.1 5\n9 310 2.2 10\n"
+INPUT = Path("input")
+
+
+def time_depth(las, table):
+    read_time_depth(read_logs(las), Well(Source(las), table and Source(table)), None)
+
+
+TARGETS = {
+    "traces": (
+        lambda: (
+            api.info(INPUT, kind="traces"),
+            api.check(INPUT, operator=[[1, 0]] * 3, permutations=1),
+        ),
+        [
+            "1\n2\n3\n",
+            '"","t","x"\n"1",4,0.5\n"2",8,-1\n"3",12,1D-3\n',
+            "# a\nt;b;c\n1,5;2;x\n2,5;NA;y\n",
+            "7\t8\t0\t0\t0\n7\t9\t1\t2\t3\n",
+        ],
+    ),
+    "horizon": (
+        lambda: api.zones("cube.sgy", "horizon.yaml", set={"window.horizon": INPUT}),
+        [
+            "10 200 1200\n11 202 1204\n",
+            '# 1: X\n# 2: Y\n# 3: Z\n"a" 500000 6e6 1200\n"a" 500020 6000015 1e30\n',
+            "INLINE : 10 XLINE : 200 500000.1 6000000 -1200\nEOD",
+            "200,1200\n202,1201",
+        ],
+    ),
+    "wavelet": (
+        lambda: wavelet_taps(Wavelet(file=Source(INPUT), step_ms=4.0), 4.0, 50, None),
+        [
+            "-4 1\n0 2\n4 1\n",
+            "Landmark\n3\n2\n4\n1\n2\n1\n",
+            "~SR 2\n~TZ 2\n~NS 3\n1\n2\n1\n",
+            "WAVELET-TFS -2\nSAMPLE-RATE 2\nEOH\n0 1\n2 2\n4 1\nEOD\n",
+        ],
+    ),
+    "config": (
+        lambda: api.decide("cube.sgy", INPUT, trace=1),
+        [
+            FIELD,
+            ALONG_HORIZON,
+            FIELD
+            + "scale: {integrate: true, prior_shape: 2}\nrun: &a {b: [1]}\nsegy: {x_byte: 73}",
+            FIELD.replace("25}", "25, autoregression: [.5]}").replace(
+                "20}", "20, mean: [[0, 1], [2000, 2]], mean_variance: 1}"
+            ),
+        ],
+    ),
+    "las": (
+        lambda: time_depth(INPUT, None),
+        [LAS, LAS.replace("NO", "YES").replace("1 300", "1\n300")],
+    ),
+    "time-depth": (
+        lambda: time_depth(Path("well.las"), INPUT),
+        ["1 5\n9 10\n", "MD,TVD,OWT\n0,0,0.002\n10,10,0.005\n"],
+    ),
+    "segy": (lambda: (api.info(INPUT), api.zones(INPUT, "field.yaml")), []),
+}
+
+
+def main(target, seconds):
+    os.chdir(tempfile.mkdtemp())
+    cube = write_segy("cube.sgy", zone_traces([1198] * 4), 2).read_bytes()
+    for name, text in {
+        "horizon.yaml": ALONG_HORIZON,
+        "field.yaml": FIELD,
+        "top.dat": "10 200 1200",
+        "well.las": LAS,
+    }.items():
+        write(name, text)
+    read, seeds = TARGETS[target]
+    # SEG-Y's text header is never parsed, so mutations are spent on the rest.
+    prefix = cube[:3200] if target == "segy" else b""
+    for number, seed in enumerate(seeds or [cube[3200:]]):
+        write(f"corpus/{number}", seed)
+    seen = set()
+
+    def attempt(data):
+        write(INPUT, prefix + data)
+        try:
+            with warnings.catch_warnings(action="error", category=RuntimeWarning):
+                read()
+        except (seisinv.SeisinvError, OSError):
+            pass
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            place = [
+                f"{frame.filename}:{frame.lineno}"
+                for frame in frames
+                if "seisinv/" in frame.filename
+            ][-1]
+            if (place, type(error)) not in seen:
+                seen.add((place, type(error)))
+                print(f"FIND {place} {error!r}\n  {data[:600]!r}", flush=True)
+
+    atheris.Setup(
+        [sys.argv[0], "corpus", f"-max_total_time={seconds}", "-timeout=30", "-rss_limit_mb=4000"],
+        attempt,
+    )
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
