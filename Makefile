@@ -40,7 +40,7 @@ part1: part1b part1c part1d part1e
 part2: part2a part2b part2c
 part3: part3a part3b part3c
 part4: part4a part4b
-part1a: part1c
+part1a: part1b
 part3b: part3b-11-30
 part3c: part3c-11-30 part3c-no-zone
 part4c: part4b

@@ -124,4 +124,7 @@ def row(*cells):
 
 
 def machine():
-    return f"{psutil.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, numpy {np.__version__}"
+    return (
+        f"{psutil.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, "
+        f"numpy {np.__version__}"
+    )

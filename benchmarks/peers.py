@@ -97,7 +97,10 @@ class PlainZones:
         return np.vstack(rows)
 
 
-ZONE_FIELDS = "p_no_zone,map_top,map_base,mean_top,mean_base,mean_thickness,thickness_q10,thickness_q50,thickness_q90"
+ZONE_FIELDS = (
+    "p_no_zone,map_top,map_base,mean_top,mean_base,mean_thickness,"
+    "thickness_q10,thickness_q50,thickness_q90"
+)
 
 
 def zones(source, target, operator):

@@ -1,4 +1,4 @@
-"""seisinv beside its peers, in one run: `python -m benchmarks.speed [posterior|zones|api|start]`."""
+"""seisinv beside its peers: `python -m benchmarks.speed [posterior|zones|api|start]`."""
 
 import json
 import sys

@@ -24,7 +24,10 @@ with atheris.instrument_imports(include=["seisinv"]):
 
 from tests.helpers import ALONG_HORIZON, FIELD, write, write_segy, zone_traces
 
-LAS = "~V\nVERS. 2.0 :\nWRAP. NO :\n~W\nNULL. -999.25 :\n~C\nDEPT.m :\nDT.us/m :\nRHOB.g/cc :\nTWT.ms :\n~A\n1 300 2.1 5\n9 310 2.2 10\n"
+LAS = (
+    "~V\nVERS. 2.0 :\nWRAP. NO :\n~W\nNULL. -999.25 :\n~C\nDEPT.m :\nDT.us/m :\nRHOB.g/cc :\n"
+    "TWT.ms :\n~A\n1 300 2.1 5\n9 310 2.2 10\n"
+)
 INPUT = Path("input")
 
 

@@ -89,7 +89,9 @@ def synth(
     return execute("synth", workflow, None, None, {}, options)
 
 
-def report(folder: FilePath, *, out: FilePath | None = None, title: str | None = None) -> Path:
+def report(
+    folder: FilePath, *, out: FilePath | None = None, title: str | None = None, figures: bool = True
+) -> Path:
     """Write `report.html` on the runs in a folder and below it, there or in `out`.
 
     >>> import tempfile, seisinv
@@ -100,4 +102,4 @@ def report(folder: FilePath, *, out: FilePath | None = None, title: str | None =
     """
     from seisinv.present.report import write_report
 
-    return write_report(Path(folder), Path(out or folder), title)
+    return write_report(Path(folder), Path(out or folder), title, figures)

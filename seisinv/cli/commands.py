@@ -1,12 +1,13 @@
 """The commands. Nothing here imports numpy, so help and completion are quick."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from seisinv import __version__
-from seisinv.cli.options import Common, option, with_common_options
+from seisinv.cli.options import Common, Format, option, with_common_options
 from seisinv.errors import ConfigError, printable
 
 app = typer.Typer(
@@ -40,7 +41,9 @@ Integrate = Annotated[
 Pair = tuple[float, float] | None
 
 
-def command(panel: str, example: str, *omitted: str) -> Any:
+def command(
+    panel: str, example: str, *omitted: str
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     register = app.command(rich_help_panel=panel, epilog=f"Example: seisinv {example}")
     return lambda function: register(with_common_options(*omitted)(function))
 
@@ -242,7 +245,6 @@ def calibrate(
     "config",
     "set",
     "operator",
-    "no_figures",
     "trace",
     "inline",
     "crossline",
@@ -271,8 +273,21 @@ def report(
         option("--out", "-o", help="Where report.html goes. Default: FOLDER.", metavar="FOLDER"),
     ] = None,
     title: Annotated[str | None, option("--title", help="Of the page.", metavar="TEXT")] = None,
+    no_figures: Annotated[bool, option("--no-figures", help="Leave them out of the page.")] = False,
+    format: Annotated[
+        Format,
+        option(
+            "--format", help="How to print the page's path: table, csv or json.", metavar="NAME"
+        ),
+    ] = Format.TABLE,
 ) -> None:
     """One self-contained HTML page of the runs in a folder."""
     from seisinv import api
+    from seisinv.io.records import from_rows
+    from seisinv.present.terminal import print_blocks
 
-    print(printable(api.report(folder, out=out, title=title)))
+    page = printable(api.report(folder, out=out, title=title, figures=not no_figures))
+    if format is Format.TABLE:
+        print(page)
+    else:
+        print_blocks([from_rows([{"report": page}])], 1, as_json=format is Format.JSON)

@@ -133,7 +133,7 @@ class Common:
         if self.format is Format.TABLE:
             terminal.print_tables(result)
         else:
-            terminal.print_records(result, as_json=self.format is Format.JSON)
+            terminal.print_blocks(result.store, len(result), as_json=self.format is Format.JSON)
         sys.stdout.flush()
         for line in result.warnings:
             print(f"seisinv: {line}", file=sys.stderr)

@@ -160,7 +160,10 @@ def _explain(message: str, values: Any) -> str:
     cause = printable(cause).replace("`", "").replace(" | null", "").replace("float", "a number")
     cause = cause.replace("array", "a list like [a, b]").replace("object", "`key: value` lines")
     if place.startswith("key"):
-        return f"{key or 'the config'} has a number for a key. Write decimals with a point, not a comma."
+        return (
+            f"{key or 'the config'} has a number for a key. Write decimals with a point, not a "
+            "comma."
+        )
     if "enum" in cause:
         cause = f"Expected {_choices(key)}"
     return f"{key or 'the config'}{shown}. {cause}. Correct that value."
@@ -169,7 +172,8 @@ def _explain(message: str, values: Any) -> str:
 def _choices(key: str) -> str:
     """The words that a key accepts."""
     kinds: list[Any] = [msgspec.inspect.type_info(Settings)]
-    parts, words = key.split("."), []
+    parts = key.split(".")
+    words: list[str] = []
     while kinds:
         kind = kinds.pop()
         words += getattr(kind, "values", ())

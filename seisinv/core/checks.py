@@ -9,8 +9,8 @@ import scipy
 from seisinv.core.arrays import Array, Indices, Mask, pieces
 from seisinv.core.scale import InverseGamma
 
-REJECTION_LEVEL = 1e-6
-"""A true model is rejected for about one trace in a million."""
+REJECTION_LEVEL = 1e-5
+"""Each test rejects a true model for about one trace in 100,000."""
 
 TOO_QUIET = 0.1
 """Data with less than this share of the variance that the model predicts are in other units."""
@@ -56,6 +56,15 @@ def chi_square_tail(distance: Array, degrees: int) -> Array:
     return np.where(certain, 1.0, np.minimum(tail + np.exp(log_last_term) * series, 1.0))
 
 
+def _upper_tail(misfit: Array, degrees: Array | Indices, scale: InverseGamma | None) -> Array:
+    if scale is not None:
+        return scipy.special.fdtrc(degrees, 2 * scale.shape, misfit * scale.shape / scale.scale)
+    tail = np.empty(len(misfit))
+    for each in {degrees.min(), degrees.max()} if len(misfit) else ():  # They differ by 0 or 1.
+        tail[degrees == each] = chi_square_tail(misfit[degrees == each] * each, int(each))
+    return tail
+
+
 def assess_fit(
     distance: Array,
     rank: Array | int,
@@ -68,21 +77,26 @@ def assess_fit(
     clean trace of a real zone also leaves little behind.
     """
 
-    def upper_tail(misfit: Array, degrees: Array) -> Array:
-        if scale is not None:
-            return scipy.special.fdtrc(degrees, 2 * scale.shape, misfit * scale.shape / scale.scale)
-        tail = np.empty(len(misfit))
-        for each in {degrees.min(), degrees.max()} if len(misfit) else ():  # They differ by 0 or 1.
-            tail[degrees == each] = chi_square_tail(misfit[degrees == each] * each, int(each))
-        return tail
-
     degrees = np.broadcast_to(rank, distance.shape)
     misfit = distance / degrees
-    p_value = upper_tail(misfit, degrees)
+    p_value = _upper_tail(misfit, degrees, scale)
     loudness = misfit if total is None else total / degrees
     quiet = loudness < TOO_QUIET * (scale.mode if scale else 1.0)
-    quiet[quiet] = 1 - upper_tail(loudness[quiet], degrees[quiet]) < REJECTION_LEVEL
+    quiet[quiet] = 1 - _upper_tail(loudness[quiet], degrees[quiet], scale) < REJECTION_LEVEL
     return Fit(misfit, p_value, quiet | (p_value < REJECTION_LEVEL))
+
+
+def is_too_loud_in_band(
+    in_band: Array, size: int, distance: Array, rank: int, scale: InverseGamma | None
+) -> Mask:
+    """Judge the part of whitened sums of squares that lies in `size` of the `rank` directions.
+
+    An operator that is a few times too weak leaves its excess in the few directions that carry
+    signal. The overall misfit dilutes it, and the posterior would take it for a zone.
+    """
+    if scale is not None:
+        scale = scale.updated(np.maximum(distance - in_band, 0.0), rank - size)
+    return _upper_tail(in_band / size, np.full(len(in_band), size), scale) < REJECTION_LEVEL
 
 
 def lag_one_correlations(data: Array, orders: Indices) -> Array:

@@ -124,6 +124,14 @@ class LinearModel:
         """From residuals to whitened ones, whatever lies outside the range of `S`."""
         return Banded(self.whitener.T)
 
+    @cached_property
+    def signal_band(self) -> Array:
+        """Whitened directions, as columns, with a tenth or more of the best signal to noise."""
+        noise_share = self.whitening.after(self.whitening.after(self.noise_covariance).T)
+        shares, directions = np.linalg.eigh(noise_share)
+        ratios = 1 / np.clip(shares, 1e-12, 1.0) - 1
+        return directions[:, ratios >= 0.1 * ratios.max()]
+
     def residuals(self, data: Array, prior_mean: Array) -> Array:
         """`d − A μ`, for one prior mean or one for each trace."""
         return data - self.forward.after(prior_mean) if prior_mean.any() else data

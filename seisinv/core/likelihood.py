@@ -7,10 +7,13 @@ candidate, with `u = 0`. Arrays here hold a trace in each column.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from seisinv.core.arrays import Array, Indices, squared_norms
+from seisinv.core.arrays import Array, Indices, Mask, squared_norms
 from seisinv.core.gaussian import ROUNDING, LinearModel, log_normal_density
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.scale import InverseGamma
@@ -25,13 +28,15 @@ ALL = slice(None)
 class Projection:
     """All that the likelihood needs of residuals in one subspace."""
 
+    values: Array
+    """(traces, dimensions)."""
     distance: Array
     """Squared norm, (traces,)."""
     at_edges: Array
     """Products with the response to a step at each edge, (edges, traces)."""
 
     def __getitem__(self, traces: slice | Indices) -> "Projection":
-        return Projection(self.distance[traces], self.at_edges[:, traces])
+        return Projection(self.values[traces], self.distance[traces], self.at_edges[:, traces])
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,7 @@ class ZoneLikelihood:
         """Reduce residuals from the prior mean, (traces, samples), to one number an edge."""
 
         def project(values: Array, steps: Array) -> Projection:
-            return Projection(squared_norms(values), steps.T @ values.T)
+            return Projection(values, squared_norms(values), steps.T @ values.T)
 
         model = self.model
         if not self.is_constrained:
@@ -129,6 +134,18 @@ class ZoneLikelihood:
         match = c[lower]
         match -= c[upper]
         return match
+
+    @cached_property
+    def _band_steps(self) -> Array:
+        return self.whitened_steps.T @ self.model.signal_band
+
+    def distance_in_band(self, values: Array, candidates: Indices, contrast: Array) -> Array:
+        """What each trace's own candidate leaves of its whitened values in the signal's band."""
+        band = self.model.signal_band
+        response = (
+            self._band_steps[self._lower[candidates]] - self._band_steps[self._upper[candidates]]
+        )
+        return squared_norms(values @ band - contrast[:, None] * response)
 
     def score(self, evidence: Evidence, candidates: Candidates = ALL) -> Scores:
         """Score candidates by `Q = q − δ0² g − (δ0 + e)(b − δ0 g)`, `e` being the mean contrast."""
@@ -149,7 +166,7 @@ class ZoneLikelihood:
             # The noise-free part of the data must equal the contrast times the zone's own.
             q0, b0 = evidence.noise_free.distance, self._match(evidence.noise_free, candidates)
             g0 = _by_trace(self._null_energy[candidates])
-            possible = True
+            possible: Mask | bool = True
             if tau2 > 0:
                 # That fixes the contrast, and gives such a zone one more dimension. Data with
                 # no such part have, in comparison, infinite density under the other zones.
@@ -172,6 +189,6 @@ class ZoneLikelihood:
         return Scores(density(distance, rank, log_determinant), distance, rank, mean, variance)
 
 
-def _by_trace(values: Array) -> Array:
+def _by_trace(values: NDArray[Any]) -> NDArray[Any]:
     """A candidate's constants, shaped to broadcast over traces."""
     return values[:, None] if values.ndim == 1 else values

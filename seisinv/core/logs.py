@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage, optimize
 
-from seisinv.core.arrays import Array, Mask
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.covariance import CORRELATIONS
 from seisinv.core.gaussian import factorise
 from seisinv.core.noise import lag_products
@@ -75,11 +75,11 @@ class TimeLog:
             centres, ndimage.convolve1d(cells, kernel / kernel.sum(), mode="reflect"), measured
         )
 
-    def at(self, times: Array) -> Array:
+    def at(self, times: Array | Indices) -> Array:
         """Held at its end values beyond the ends."""
         return np.interp(times, self.times, self.values)
 
-    def covers(self, times: Array) -> Mask:
+    def covers(self, times: Array | Indices) -> Mask:
         return np.interp(times, self.times, self.measured * 1.0, left=0, right=0) > 0.5
 
     def moved(self, shift: float) -> "TimeLog":

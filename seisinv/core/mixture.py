@@ -114,7 +114,7 @@ class ZoneMixture:
         chosen = np.empty(normal.shape[:2], dtype=np.intp)
         for traces in self._grid.pieces(len(evidence)):
             cumulative = self.zones.probabilities(likelihood.score(evidence[traces])).cumsum(axis=0)
-            for draw in range(chosen.shape[1]):
+            for draw in range(normal.shape[1]):
                 level = uniform[traces, draw, 0] * cumulative[-1]
                 chosen[traces, draw] = (cumulative < level).sum(axis=0)
         scores = likelihood.score(evidence, chosen.T)

@@ -40,7 +40,7 @@ class InverseGamma:
     def mean(self) -> Array:
         """Infinite where the shape is at most 1."""
         with np.errstate(divide="ignore"):
-            return self.scale / np.maximum(self.shape - 1, 0.0)
+            return np.divide(self.scale, np.maximum(self.shape - 1, 0.0))
 
     @property
     def mode(self) -> Array:

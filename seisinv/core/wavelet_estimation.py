@@ -55,7 +55,7 @@ class WaveletEstimate:
 
 
 def estimate_wavelet(search: TieSearch, wells: list[TieData]) -> WaveletEstimate:
-    """Fit wavelet and noise in turn. Each kind of wavelet is judged with the noise that it leaves."""
+    """Fit wavelet and noise in turn. Each kind of wavelet is judged with its own noise."""
     noise = Noise(float(np.mean([rms(well.trace[well.used]) ** 2 for well in wells])), np.empty(0))
     for _ in range(_ROUNDS):
         tie = search.fit(wells, [factorise(noise.covariance(well.used))[0] for well in wells])
@@ -81,12 +81,12 @@ def _given_noise(
         whitened.append(whitener @ tables[-1][well.used])
         log_determinant += own_determinant
     # A rotation of the whitened data leaves about one row for each unknown, and the same evidence.
-    reduced = np.linalg.qr(np.vstack(whitened), mode="r")
+    reduced = np.asarray(np.linalg.qr(np.vstack(whitened), mode="r"))
     operator, data = reduced[:, :-1], reduced[None, :, -1]
     ricker = wavelet.ricker(lags, tie.period, tie.phase)
     gain = data[0] @ operator @ ricker / squared_norms(operator @ ricker)
 
-    departures = [np.zeros((len(lags), len(lags)))]
+    departures: list[Array] = [np.zeros((len(lags), len(lags)))]
     if is_free:
         shapes = [
             _departure(lags / search.period, *each) for each in product(_LENGTHS, _SMOOTHNESS)

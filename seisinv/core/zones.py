@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.core.checks import Fit, assess_fit
+from seisinv.core.checks import Fit, assess_fit, is_too_loud_in_band
 from seisinv.core.gaussian import OUTSIDE_RANGE
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.likelihood import Evidence, Scores, ZoneLikelihood
@@ -92,14 +92,27 @@ class ZoneModel:
             thickness=sums.thickness,
             best=sums.best,
             p_edge=p_zone * np.clip(on_limits, 0.0, 1.0),
-            fit=self._fit_of_best(self.likelihood.score(evidence, sums.best[None]), none),
+            fit=self._fit_of_best(evidence, sums.best, none),
         )
 
-    def _fit_of_best(self, zone: Scores, none: Scores) -> Fit:
+    def _fit_of_best(self, evidence: Evidence, best: Indices, none: Scores) -> Fit:
+        likelihood, model = self.likelihood, self.likelihood.model
+        zone = likelihood.score(evidence, best[None])
         prefer_none = (none.log_likelihood > zone.log_likelihood) & (self.p_no_zone > 0)
         distance = np.where(prefer_none, none.distance, zone.distance)[0]
         rank = np.where(prefer_none, none.rank, zone.rank)[0]
-        return assess_fit(distance, rank, self.likelihood.scale, total=none.distance[0])
+        fit = assess_fit(distance, rank, likelihood.scale, total=none.distance[0])
+        # With a known scale, excess in the band also lifts the misfit, so few need the test.
+        suspects = np.flatnonzero(~fit.rejected & (fit.p_value < (2 if likelihood.scale else 0.1)))
+        if len(suspects) and not len(model.null_space):
+            chosen = np.where(prefer_none[0], len(self.grid), best)[suspects]
+            values, contrast = evidence.whitened.values[suspects], zone.contrast_mean[0, suspects]
+            in_band = likelihood.distance_in_band(values, chosen, contrast)
+            size = model.signal_band.shape[1]
+            fit.rejected[suspects] = is_too_loud_in_band(
+                in_band, size, distance[suspects], model.rank, likelihood.scale
+            )
+        return fit
 
     def probabilities(self, scores: Scores) -> Array:
         """The probability of every candidate, (candidates + 1, traces), with "no zone" last."""

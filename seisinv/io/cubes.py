@@ -66,7 +66,7 @@ def _swapped_bytes() -> list[int]:
 def segy_traces(
     headers: NDArray[np.uint8], order: Order, values: Array, live: Mask, axis: CubeAxis
 ) -> NDArray[Any]:
-    """Traces under the input's own headers, with the time axis and dead marks brought up to date."""
+    """Traces under the input's own headers, with the new time axis and dead marks."""
     records = np.empty(
         len(values), [("header", "u1", (TRACE_HEADER,)), ("samples", ">f4", (axis.samples,))]
     )

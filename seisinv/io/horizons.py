@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.config.schema import Source, Window
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import as_table, is_npy
 from seisinv.io.files import label, read_text
@@ -161,7 +161,7 @@ def _are_the_same_places(first: Array, second: Array) -> bool:
     return False
 
 
-def _overlap(pairs: Array, *survey: Array) -> float:
+def _overlap(pairs: Array, *survey: Array | Indices) -> float:
     """The area that two bounding boxes share, over the area of the box around both."""
     share = 1.0
     for picks, traces in zip(pairs.T, survey, strict=True):

@@ -259,8 +259,8 @@ def _positions(
     if numbered.any():
         raise InputError(
             f"{name}: several traces have the same inline and crossline at bytes "
-            f"{where.inline_byte} and {where.crossline_byte}. If it holds gathers, stack it; if the "
-            "numbers are elsewhere, use --set segy.inline_byte=N --set segy.crossline_byte=N."
+            f"{where.inline_byte} and {where.crossline_byte}. If it holds gathers, stack it; if "
+            "the numbers are elsewhere, use --set segy.inline_byte=N --set segy.crossline_byte=N."
         )
     return None, None, "none found; see segy.inline_byte"
 

@@ -35,8 +35,7 @@ def arrange(table: Table, samples: int | None, layout: str | None) -> TextTraces
     """Read the table as traces. `samples` is their length, if the operator gives it."""
     layout = layout or _layout(table, samples)
     if layout == "wrapped":
-        values = table.finite().ravel()
-        return TextTraces(values[None, : len(values) - table.lacking])
+        return TextTraces(table.finite().reshape(1, -1)[:, : table.values.size - table.lacking])
     values = table.rectangular().finite()
     if layout == "rows":
         return TextTraces(values, table.labels)

@@ -22,7 +22,7 @@ class SampledWavelet:
 
 
 def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) -> SampledWavelet:
-    """A file's own timing wins; `wavelet.step_ms` and `wavelet.zero_sample` supply what it lacks."""
+    """A file's own timing wins; the settings supply what it lacks."""
     text = read_text(source.path) if source.path and not is_npy(source.path) else ""
     name = label(source.path) if source.path else "wavelet.file"
 

@@ -132,8 +132,9 @@ def _find(las: Any, quantity: str, chosen: str | None, source: str) -> Any:
             np.abs(_numbers(other, source) - _numbers(best, source)), initial=0
         ):
             raise InputError(
-                f"{source} has two different curves named {printable(best.original_mnemonic)}. Choose "
-                f"{printable(best.mnemonic)} or {printable(other.mnemonic)} with --{quantity} NAME."
+                f"{source} has two different curves named {printable(best.original_mnemonic)}. "
+                f"Choose {printable(best.mnemonic)} or {printable(other.mnemonic)} with "
+                f"--{quantity} NAME."
             )
     return best
 

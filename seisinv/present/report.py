@@ -67,24 +67,26 @@ class _Run:
         ]
 
     @property
-    def table(self) -> list[list[str]]:
-        """A row for each field: its values for a few traces, or its range over many."""
+    def tables(self) -> list[list[list[str]]]:
+        """The records with a row for each field, or their ranges; then the top of `svd.csv`."""
         digest = self.manifest.digest
         if digest.get("traces", 0) > limits.DETAILED_TRACES:
             ranges = (
                 [name, *map(number, each.values())] for name, each in digest["fields"].items()
             )
-            return [["field", "min", "mean", "max"], *ranges]
-        if not (self.folder / SUMMARY).is_file():
+            return [[["field", "min", "mean", "max"], *ranges]]
+        fields = zip(*self._rows(SUMMARY, limits.DETAILED_TRACES), strict=False)
+        tables = [[list(row) for row in fields if any(row[1:])], self._rows("svd.csv", 10)]
+        return [table for table in tables if table]
+
+    def _rows(self, name: str, count: int) -> list[list[str]]:
+        """A table's heading and first rows, with all but the traces' names rounded for reading."""
+        if name not in self.manifest.files or not (self.folder / name).is_file():
             return []
-        with (self.folder / SUMMARY).open(encoding="utf-8", errors="replace", newline="") as file:
-            names, *fields = zip(
-                *islice(csv.reader(file), limits.DETAILED_TRACES + 1), strict=False
-            )
-        return [
-            list(names),
-            *([name, *map(_readable, cells)] for name, *cells in fields if any(cells)),
-        ]
+        with (self.folder / name).open(encoding="utf-8", errors="replace", newline="") as file:
+            return [
+                [*row[:1], *map(_readable, row[1:])] for row in islice(csv.reader(file), count + 1)
+            ]
 
 
 def _readable(cell: str) -> str:
@@ -107,7 +109,7 @@ def _runs(folder: Path) -> list[_Run]:
     )
 
 
-def write_report(folder: Path, out: Path, title: str | None) -> Path:
+def write_report(folder: Path, out: Path, title: str | None, with_figures: bool) -> Path:
     runs = _runs(folder)
     if not runs:
         raise InputError(
@@ -121,6 +123,7 @@ def write_report(folder: Path, out: Path, title: str | None) -> Path:
         )
     answering = [run for run in runs if run.manifest.command == "decide"]
     answering = answering or [run for run in runs if run.manifest.command == "zones"] or runs
+    ties = [run for run in runs if run.manifest.command == "calibrate" and run not in answering]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("seisinv"), autoescape=True, trim_blocks=True
     )
@@ -129,7 +132,9 @@ def write_report(folder: Path, out: Path, title: str | None) -> Path:
         title=printable(title or f"Seismic inversion: {folder.resolve().name}"),
         version=__version__,
         answering=answering,
-        ties=[run for run in runs if run.manifest.command == "calibrate" and run not in answering],
+        ties=ties,
+        answered=[run.manifest.findings for run in answering + ties],
+        with_figures=with_figures,
         sections=[
             (heading, list(group)) for heading, group in groupby(runs, lambda run: run.heading)
         ],

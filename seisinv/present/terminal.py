@@ -1,21 +1,21 @@
 """Results on standard output, and progress on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from seisinv import limits
-from seisinv.io.records import csv_bytes, json_bytes
+from seisinv.io.records import Columns, csv_bytes, json_bytes
 from seisinv.present.words import number
 from seisinv.results import Result
 
 _TRACES_SIDE_BY_SIDE = 3
 
 
-def print_records(result: Result, as_json: bool) -> None:
-    for index, columns in enumerate(result.store):
-        total = len(result)
+def print_blocks(blocks: Iterable[Columns], total: int, as_json: bool) -> None:
+    """`total` records as JSON Lines or CSV."""
+    for index, columns in enumerate(blocks):
         text = json_bytes(columns, total) if as_json else csv_bytes(columns, index == 0, total)
         sys.stdout.buffer.write(text)
 

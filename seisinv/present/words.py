@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seisinv import limits
+from seisinv.core.checks import REJECTION_LEVEL
 from seisinv.core.decision import EDGE_LIMIT
 from seisinv.io.records import Record
 from seisinv.results import Result
@@ -43,6 +44,10 @@ def _short(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
+def _misfit(value: float) -> str:
+    return f"{value:.2f}" if 0.1 <= value < 100 else _short(value)
+
+
 def profile_name(result: Result) -> str:
     if result.unit != "ms":
         return "Profile m"
@@ -60,7 +65,13 @@ def profit_unit(result: Result) -> str:
 
 
 def _fit(record: Record) -> str:
-    misfit = f"misfit {_short(record['misfit'])}, where 1 is expected"
+    misfit = f"misfit {_misfit(record['misfit'])}, where 1 is expected"
+    if (
+        record["model_rejected"]
+        and record["misfit"] > 0.1
+        and record["misfit_p"] >= REJECTION_LEVEL
+    ):
+        misfit = "the signal is far stronger than it allows"
     if record["model_rejected"]:
         return f"The model does not fit the data ({misfit}), so these results cannot be trusted."
     if record["misfit_p"] < 0.01:
@@ -79,8 +90,8 @@ def _zone(record: Record, result: Result) -> str:
     place = f"from {top} to {base} ms" if unit == "ms" else f"from sample {top} to {base}"
     metres = f", or {_short(record['mean_thickness_m'])} m" if "mean_thickness_m" in record else ""
     return (
-        f"{exists} most probably runs {place}, and is {_short(record['mean_thickness'])} {unit} thick"
-        f"{metres} (80% interval {number(record['thickness_q10'])} to "
+        f"{exists} most probably runs {place}, and is {_short(record['mean_thickness'])} {unit} "
+        f"thick{metres} (80% interval {number(record['thickness_q10'])} to "
         f"{number(record['thickness_q90'])} {unit})."
     )
 
@@ -98,8 +109,8 @@ def _decision(record: Record, result: Result) -> str:
     return (
         f"{'Invest' if record['invest'] else 'Do not invest'}: the expected thickness is "
         f"{_short(thickness)} {unit} against a break-even of "
-        f"{number(stated.break_even_m if unit == 'm' else stated.break_even)}, for an expected profit "
-        f"of {_short(record['expected_profit'])}. The probability of a profit is "
+        f"{number(stated.break_even_m if unit == 'm' else stated.break_even)}, for an expected "
+        f"profit of {_short(record['expected_profit'])}. The probability of a profit is "
         f"{chance(record['p_above_break_even'])}, and perfect information would be worth "
         f"{record['value_of_information']:.2f}. {_zone(record, result)}"
     )
@@ -108,7 +119,10 @@ def _decision(record: Record, result: Result) -> str:
 def _posterior(record: Record, result: Result) -> str:
     if "p_no_zone" not in record:
         return ""
-    return f"The profile is averaged over zones; the probability of one is {chance(1 - record['p_no_zone'])}."
+    return (
+        "The profile is averaged over zones; the probability of one is "
+        f"{chance(1 - record['p_no_zone'])}."
+    )
 
 
 def _volume(record: Record, result: Result) -> str:
@@ -135,8 +149,8 @@ def _scale(record: Record, result: Result) -> str:
 
 def _svd(record: Record, result: Result) -> str:
     return (
-        f"The operator has rank {record['rank']}, and {record['above_noise']} singular values exceed "
-        "the noise level. In the other directions the posterior stays close to the prior."
+        f"The operator has rank {record['rank']}, and {record['above_noise']} singular values "
+        "exceed the noise level. In the other directions the posterior stays close to the prior."
     )
 
 
@@ -157,14 +171,15 @@ def _check(record: Record, result: Result) -> str:
 def _calibration(record: Record, result: Result) -> str:
     if "impedance" in record:
         return (
-            f"With no well, the wavelet comes from the spectrum (near {record['peak_hz']:.0f} Hz), and "
-            "its phase, polarity and gain rest on what you stated. Results are relative impedance."
+            f"With no well, the wavelet comes from the spectrum (near {record['peak_hz']:.0f} "
+            "Hz), and its phase, polarity and gain rest on what you stated. Results are relative "
+            "impedance."
         )
     if "ties" not in record:
         return (
-            f"The evidence is greatest for a prior variance of {_short(record['prior_variance'])}, a "
-            f"range of {_short(record['prior_range'])} and a noise variance of "
-            f"{_short(record['noise_variance'])}, with no zone."
+            "The evidence is greatest for a prior variance of "
+            f"{_short(record['prior_variance'])}, a range of {_short(record['prior_range'])} and "
+            f"a noise variance of {_short(record['noise_variance'])}, with no zone."
         )
     tie = (
         f"correlation {record['correlation']:.2f}, where chance reaches "
@@ -242,7 +257,8 @@ def _survey(result: Result) -> list[str]:
         ]
         lines.append(
             f"A zone is more likely than not at {share('zone_traces')}. The expected thickness "
-            f"averages {_short(thickness['mean'])} {unit} and reaches {_short(thickness['max'])} {unit}."
+            f"averages {_short(thickness['mean'])} {unit} and reaches {_short(thickness['max'])} "
+            f"{unit}."
         )
     if "expected_volume" in digest:
         lines.append(
@@ -256,7 +272,8 @@ def _survey(result: Result) -> list[str]:
         else f"fits all {live:,} traces"
     )
     lines.append(
-        f"The model {fits}; the mean misfit is {_short(digest['fields']['misfit']['mean'])}, where 1 is expected."
+        f"The model {fits}; the mean misfit is {_misfit(digest['fields']['misfit']['mean'])}, "
+        "where 1 is expected."
     )
     return lines
 
@@ -272,13 +289,13 @@ def warnings(result: Result) -> list[str]:
     withheld = " They get no recommendation." if "invest" in result.fields else ""
     if rejected := digest.get("rejected_traces"):
         lines.append(
-            f"The model does not fit {rejected:,} of {digest['live_traces']:,} traces (model_rejected)."
-            f"{withheld} {_CHECK_MODEL}"
+            f"The model does not fit {rejected:,} of {digest['live_traces']:,} traces "
+            f"(model_rejected).{withheld} {_CHECK_MODEL}"
         )
     if at_edge := digest.get("edge_traces"):
         lines.append(
-            f"At {at_edge:,} of {digest['live_traces']:,} traces the posterior piles on the grid's edge "
-            f"(p_edge > {EDGE_LIMIT}).{withheld} Widen zones.top and zones.base."
+            f"At {at_edge:,} of {digest['live_traces']:,} traces the posterior piles on the "
+            f"grid's edge (p_edge > {EDGE_LIMIT}).{withheld} Widen zones.top and zones.base."
         )
     if failure := failed_tie(result):
         lines.append(failure)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError
 from seisinv.io.traces import Cut, LineIndex, TraceFile
 
@@ -73,8 +73,8 @@ class CubeMean:
             return self._index.find(*(line[rows] for line in file.lines))
         if cube.count not in (1, file.count):
             raise InputError(
-                f"{cube.source} has {cube.count:,} traces and {file.source} {file.count:,}, with no "
-                "line numbers to match them by. Give a background with the same traces."
+                f"{cube.source} has {cube.count:,} traces and {file.source} {file.count:,}, with "
+                "no line numbers to match them by. Give a background with the same traces."
             )
         return np.minimum(rows, cube.count - 1)
 
@@ -94,12 +94,12 @@ class CubeMean:
         return partial(_resampled, read, missing, begin - first, offsets, self._window, cube.source)
 
 
-def _whole(read: Cut, missing: Array) -> Array:
+def _whole(read: Cut, missing: Mask) -> Array:
     return np.where(missing[:, None], np.nan, read())
 
 
 def _resampled(
-    read: Cut, missing: Array, begin: Array, offsets: Array, window: slice, source: str
+    read: Cut, missing: Mask, begin: Array, offsets: Array, window: slice, source: str
 ) -> Array:
     values = np.nan_to_num(read(), nan=0.0, posinf=0.0, neginf=0.0)
     require_logarithm(values, source)

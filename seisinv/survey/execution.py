@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from seisinv.errors import ConfigError, SeisinvError, printable
 
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 _Submit = Callable[[Any], Callable[[], Any]]
 """Starts the task on a block, and returns a function that waits for the outcome."""
 

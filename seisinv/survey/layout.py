@@ -196,6 +196,7 @@ def place_windows(file: TraceFile, settings: Settings) -> tuple[Frame, Indices, 
     window, step, starts = settings.window, file.step_ms, file.start_ms
     status = np.zeros(file.count, np.uint8)
     is_set = window.horizon is not None or window.start is not None or window.end is not None
+    first: Array
     if not is_set and settings.wavelet is None:
         frame, first = Frame(file.samples, 0.0, step), np.zeros(file.count)
     elif step is None or starts is None:

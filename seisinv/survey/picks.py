@@ -1,4 +1,4 @@
-"""A horizon's time at every trace: between sparse picks, but never across a hole or past the rim."""
+"""A horizon's time at every trace: between sparse picks, but not across holes or past the rim."""
 
 import numpy as np
 

@@ -65,14 +65,15 @@ class ProfileAxis:
             raise ConfigError(f"{given}, which is empty. Put the smaller value first.")
         if low < 0 or high >= self.samples:
             raise ConfigError(
-                f"{given}, but the trace allows only {first:g} to {last:g} ({self.unit}). Narrow the "
-                "range or widen the window; with a horizon, both count from it."
+                f"{given}, but the trace allows only {first:g} to {last:g} ({self.unit}). Narrow "
+                "the range or widen the window; with a horizon, both count from it."
             )
         if low > high:
             near = first + self.step * np.array([high, low])
             raise ConfigError(
                 f"{given}, which holds no position: the nearest are {near[0]:g} and {near[1]:g}. "
-                f"Widen the range, and give it in {self.unit}{', not seconds' * bool(self.step_ms)}."
+                "Widen the range, and give it in "
+                f"{self.unit}{', not seconds' * bool(self.step_ms)}."
             )
         return range(low + self.margin, high + self.margin + 1)
 

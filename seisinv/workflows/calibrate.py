@@ -88,7 +88,8 @@ def _by_evidence(inputs: Inputs, settings: Settings) -> Result:
         survey, priors.background(settings, ProfileAxis(operator.shape[1]), survey), 4096
     ):
         residuals = batch.values - batch.prior_mean @ operator.T
-        root, count = np.linalg.qr(np.vstack([root, residuals]), mode="r"), count + len(residuals)
+        root = np.asarray(np.linalg.qr(np.vstack([root, residuals]), mode="r"))
+        count += len(residuals)
     if not root.any() or not operator.any():
         raise _no_live_traces()
     fit = blind.maximise_evidence(operator, root, count, priors.correlation_kind(settings))

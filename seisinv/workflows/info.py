@@ -35,7 +35,7 @@ _NO_MEAN = SharedMean(np.zeros(1))
 
 
 def _kind_of(path: Path) -> Kind:
-    """Only what a file says of itself counts; the rest are traces unless `--kind` says otherwise."""
+    """A file holds traces, unless its name or its first lines say otherwise."""
     if path == STANDARD_INPUT or not path.is_file() or is_npy(path) or is_segy(path):
         return "traces"
     if is_las(path):

@@ -39,9 +39,9 @@ def with_operator(settings: Settings, traces: list[Path]) -> Settings:
     path = default_operator(traces)
     if path is None:
         raise ConfigError(
-            f"No operator or wavelet is given, and there is no {DEFAULT_OPERATOR} beside the traces, "
-            "here or in data/. Use --operator FILE, or a config with a wavelet: "
-            "`seisinv calibrate` makes one."
+            f"No operator or wavelet is given, and there is no {DEFAULT_OPERATOR} beside the "
+            "traces, here or in data/. Use --operator FILE, or a config with a wavelet: `seisinv "
+            "calibrate` makes one."
         )
     return replace(settings, operator=Source(path))
 
@@ -55,9 +55,9 @@ def read_operator(source: Source, settings: Settings) -> Array:
     # A constant profile reflects nothing, so a seismic operator's rows sum to zero.
     if settings.check.operator_orientation and len(operator) > 8 and columns < 1e-4 and rows > 1e-2:
         raise InputError(
-            f"{describe(source, 'operator')} looks transposed: its columns sum to zero and its rows "
-            "do not, the reverse of a seismic operator. Save it with a row for each data sample or, "
-            "if it is right, use --set check.operator_orientation=false."
+            f"{describe(source, 'operator')} looks transposed: its columns sum to zero and its "
+            "rows do not, the reverse of a seismic operator. Save it with a row for each data "
+            "sample or, if it is right, use --set check.operator_orientation=false."
         )
     return operator
 

@@ -121,7 +121,7 @@ class PosteriorJob(Job):
         """(traces, draws, samples)."""
         window, size = self.axis.window, len(root)
         normal = _normal_by_trace(self.problem.settings.seed, batch.rows, count, size + 3)
-        deviations = (normal[..., :size].reshape(-1, size) @ root).reshape(-1, count, size)
+        deviations: Array = (normal[..., :size].reshape(-1, size) @ root).reshape(-1, count, size)
         if self._mixture is not None:
             evidence = self._evidence(batch)
             deviations = self._mixture.deviations(evidence, deviations, normal[..., size:], window)

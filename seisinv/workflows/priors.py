@@ -130,8 +130,8 @@ def _profile(
         steps = np.diff(positions)
         if (steps <= 0).any():
             raise InputError(
-                f"{table.source}, line {table.lines[(steps <= 0).argmax() + 1]}: the positions must "
-                "rise. Sort the rows, and remove repeated ones."
+                f"{table.source}, line {table.lines[(steps <= 0).argmax() + 1]}: the positions "
+                "must rise. Sort the rows, and remove repeated ones."
             )
         if axis.step_ms is None:
             return positions, values

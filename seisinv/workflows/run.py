@@ -34,7 +34,7 @@ class Context:
 
 
 def _block_size(job: Job, relief: int = 0) -> int:
-    """Large enough for fast matrix products, small enough for flat memory and a live progress bar."""
+    """Large enough for fast matrix products, small enough for flat memory and steady progress."""
     return int(np.clip(BLOCK_VALUES // (job.values_per_trace + relief), *_BLOCK_TRACES))
 
 

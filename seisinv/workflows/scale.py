@@ -79,7 +79,8 @@ class ScaleJob(Job):
         ends = [each.quantile(np.array([0.001, 0.99])) for each in (self._prior, posterior)]
         # A vague prior's quantiles can be far beyond anything worth drawing.
         low, high = ends[1]
-        s = np.geomspace(*np.clip(ends[0], [low / 100, high], [low, high * 10]) * [1, 1.1], 600)
+        low, high = np.clip(ends[0], [low / 100, high], [low, high * 10])
+        s = np.geomspace(low / 2, high * 1.1, 600)
         density = {"s": s, "prior": self._prior.density(s), "posterior": posterior.density(s)}
         tables = {"scale_density": density}
         if self._candidates is not None:

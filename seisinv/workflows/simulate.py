@@ -33,7 +33,7 @@ def simulate(inputs: Inputs, settings: Settings, context: Context) -> Result:
 
 
 class SimulateJob(Job):
-    """All traces share one set of deviations, so a record depends on its trace and the seed only."""
+    """All traces share one set of deviations, so a record depends only on trace and seed."""
 
     command = "simulate"
 

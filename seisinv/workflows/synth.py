@@ -42,7 +42,7 @@ def _result(settings: Settings, record: Record, config: str) -> Result:
 
 
 def synth_exercise(settings: Settings, folder: OutputFolder) -> Result:
-    """A Ricker on first differences, and three prior draws through it: none, a thick and a thin zone."""
+    """A Ricker on first differences, and prior draws with no zone, a thick and a thin one."""
     size, rng = 101, np.random.default_rng(settings.seed)
     lags = np.arange(size)[:, None] - np.arange(size - 1) - 0.5
     operator = 0.25 * wavelet.ricker(lags, 24) @ np.diff(np.eye(size), axis=0)
@@ -187,7 +187,7 @@ def synth_survey(
 
 
 def _write_well(survey: _Survey, folder: OutputFolder) -> tuple[float, float, int]:
-    """Logs with spikes and a gap, and check shots that are off. Gives the zone's depths and velocity."""
+    """Spiky logs and mistimed check shots. Gives the zone's depths and velocity."""
     import lasio
 
     rng = np.random.default_rng([survey.seed, 2])
@@ -195,7 +195,8 @@ def _write_well(survey: _Survey, folder: OutputFolder) -> tuple[float, float, in
     times, log = survey.earth.log(float(u), float(v))
     velocity = 2800 * np.exp(0.7 * (log - demo.LEVEL))
     depths = 1.1 * times[0] + np.cumsum(velocity * np.gradient(times) / 2000)
-    logged = np.arange(*np.ceil(np.interp(survey.earth.times[[8, -8]], times, depths)), 0.25)
+    first, last = np.ceil(np.interp(survey.earth.times[[8, -8]], times, depths))
+    logged = np.arange(first, last, 0.25)
     sonic = 1e6 * 0.3048 / np.interp(logged, depths, velocity)
     density = np.interp(logged, depths, np.exp(log) / velocity) / 1000
     sonic[rng.choice(len(logged), 12, replace=False)] *= 1.6

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from seisinv.config.schema import Prior, Settings, Source, Zones
 from seisinv.core import logs
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.covariance import correlation_matrix
 from seisinv.errors import InputError
 from seisinv.workflows import priors
@@ -30,7 +30,7 @@ class LoggedProfile:
     samples: Array
     """Counted from the window's first."""
     log: Array
-    measured: Array
+    measured: Mask
     in_zone: Array
     """The share of each sample that the zone covers, as the log's filter sees it."""
     window: slice
@@ -40,7 +40,7 @@ class LoggedProfile:
         log, size = site.data.log.moved(shift), len(site.data.trace)
         first = min(0, int(np.ceil(log.times[0])))
         samples = np.arange(first, max(size, int(log.times[-1])), dtype=float)
-        in_zone = np.zeros(len(samples))
+        in_zone: Array = np.zeros(len(samples))
         if zone := site.zone(shift, step_ms):
             corners = np.array(
                 [zone[0] - 30, zone[0] - 1e-6, zone[0], zone[1], zone[1] + 1e-6, zone[1] + 30]
@@ -183,7 +183,7 @@ def prior_settings(
 def zone_settings(
     fit: WellPrior, sites: list[WellSite], shifts: list[float], settings: Settings, step: float
 ) -> Zones:
-    """The contrast with its spread and, where the config has none, ranges around the wells' zones."""
+    """The contrast with its spread and, where the config has none, ranges around the zones."""
     zones, window = settings.zones, settings.window
     found = np.array([each for each in fit.contrasts if each])
     if not len(found) or window.start is None or window.end is None:

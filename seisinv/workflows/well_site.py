@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from seisinv import limits
 from seisinv.config.schema import Select, Settings, Well, Window
 from seisinv.core import logs as log_tools
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.logs import TimeLog
 from seisinv.core.tie import TieData
 from seisinv.errors import ConfigError, InputError
@@ -136,7 +136,7 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
             f"{logs.source} has readings over less than {FEWEST_SAMPLES} samples of the seismic, "
             f"which runs from {record[0]:g} to {record[1]:g} ms. Check the logs and the time-depth."
         )
-    target = pick or next((np.mean(zone) for zone in (well.zone, zone_ms) if zone), None)
+    target = pick or next((sum(zone) / 2 for zone in (well.zone, zone_ms) if zone), None)
     bounds = settings.calibration.window or _logged_window(
         logs, times_ms, usable, record, step, target
     )
@@ -158,15 +158,15 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
     data = TieData(batch.values[0], log, log.covers(np.arange(survey.frame.samples)))
     if data.used.sum() < FEWEST_SAMPLES or np.ptp(log.at(np.flatnonzero(data.used))) < 1e-6:
         raise InputError(
-            f"{logs.source} has readings from {times_ms[usable][0]:.0f} to {times_ms[usable][-1]:.0f} "
-            f"ms, and a tie needs {FEWEST_SAMPLES} samples of varying log within the window, "
-            f"{bounds[0]:g} to {bounds[1]:g} ms. Move or widen --window."
+            f"{logs.source} has readings from {times_ms[usable][0]:.0f} to "
+            f"{times_ms[usable][-1]:.0f} ms, and a tie needs {FEWEST_SAMPLES} samples of varying "
+            f"log within the window, {bounds[0]:g} to {bounds[1]:g} ms. Move or widen --window."
         )
     return WellSite(well, logs, times_ms, survey, data, pick, zone_ms)
 
 
 def _logged_window(
-    logs: Logs, times: Array, usable: Array, record: Array, step: float, target: float | None
+    logs: Logs, times: Array, usable: Mask, record: Array, step: float, target: float | None
 ) -> tuple[float, float]:
     """Where both sonic and density were logged, cut to a length that one wavelet can serve."""
     logged = times[usable]

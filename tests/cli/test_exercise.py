@@ -136,7 +136,8 @@ def test_singular_and_rectangular_models_in_every_command(cli, shape, noise_rank
         np.savetxt(f"{name}.txt", values)
     write(
         "c.yaml",
-        "prior: {covariance: prior.txt}\nnoise: {covariance: noise.txt}\nzones: {top: [2, 5], base: [4, 8]}",
+        "prior: {covariance: prior.txt}\nnoise: {covariance: noise.txt}\n"
+        "zones: {top: [2, 5], base: [4, 8]}",
     )
     expected = reference.log_density(trace, operator @ prior @ operator.T + noise)
     for command in ("check", "simulate", "svd", "posterior"):

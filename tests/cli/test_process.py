@@ -126,7 +126,8 @@ def test_non_ascii_paths_under_the_c_locale(demo, strict):
     "arguments",
     [
         "posterior long.npy --set window.from=0 --set window.to=200000",
-        "zones long.npy --set window.from=0 --set window.to=19000 --set zones.top=[4,18000] --set zones.base=[4,18000]",
+        "zones long.npy --set window.from=0 --set window.to=19000 --set zones.top=[4,18000] "
+        "--set zones.base=[4,18000]",
         "simulate long.npy --draws 1000000",
         "check long.npy --permutations 1000000",
         "posterior long.npy --set wavelet.ricker_hz=0.0001",

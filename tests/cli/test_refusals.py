@@ -108,7 +108,8 @@ def files(scratch):
         ("decide cube.sgy -c field.yaml --set decision.break_even=0.03", "seconds"),
         ("decide cube.sgy -c horizon.yaml", "seconds|window.horizon_unit"),
         (
-            "decide cube.sgy -c horizon.yaml --set window.horizon_unit=s --set 'zones.top=[-.02, .02]'",
+            "decide cube.sgy -c horizon.yaml --set window.horizon_unit=s --set 'zones.top=[-.02, "
+            ".02]'",
             "seconds",
         ),
         ("decide seconds.txt -c field.yaml", "seconds|axis.time_unit"),

@@ -30,8 +30,13 @@ def saved(layout, times, amplitudes):
         "seconds": "time_s amplitude\n" + pairs(times / 1000),
         "one column": column,
         "Landmark": f"Landmark ASCII Wavelet\n{count}\n{zero}\n{step:.2f}\n{column}",
-        "Hampson-Russell": f"#STRATA_WPARAMS\n~SR {step}\n~TZ {zero}\n~NS {count}\n~PR 0.0\n{column}",
-        "Petrel": f"WAVELET-NAME 30 Hz\nWAVELET-TFS {times[0]}\nSAMPLE-RATE {step}\nWAVELET-DESC\nEOH\n{pairs(times - times[0])}EOD\n",
+        "Hampson-Russell": (
+            f"#STRATA_WPARAMS\n~SR {step}\n~TZ {zero}\n~NS {count}\n~PR 0.0\n{column}"
+        ),
+        "Petrel": (
+            f"WAVELET-NAME 30 Hz\nWAVELET-TFS {times[0]}\nSAMPLE-RATE {step}\nWAVELET-DESC\nEOH\n"
+            f"{pairs(times - times[0])}EOD\n"
+        ),
     }[layout]
     stated = {"step_ms": step, "zero_sample": zero} if layout == "one column" else {}
     return Wavelet(file=Source(write("wavelet.txt", text)), **stated)

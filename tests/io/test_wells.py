@@ -18,7 +18,10 @@ CURVES = {"DEPT.m": DEPTH, "DT.us/m": 1e6 / VELOCITY, "RHOB.kg/m3": DENSITY}
 
 def las(curves=CURVES, version="2.0", wrapped=False, encoding="utf-8", order=1, name="well.las"):
     well = "WELL. WELL : Brønn" if version == "1.2" else "WELL. Brønn : WELL"
-    head = f"~Version\nVERS. {version} :\nWRAP. {'YES' if wrapped else 'NO'} :\n~Well\nNULL. -999.25 :\n{well}\n~Curve\n"
+    head = (
+        f"~Version\nVERS. {version} :\nWRAP. {'YES' if wrapped else 'NO'} :\n~Well\n"
+        f"NULL. -999.25 :\n{well}\n~Curve\n"
+    )
     rows = [
         [repr(value) for value in row]
         for row in np.column_stack(list(curves.values()))[::order].tolist()

@@ -6,7 +6,7 @@ import numpy as np
 
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
-from seisinv.present.figures.zones import grid_map
+from seisinv.present.figures.zones import grid_map, zone_name
 from seisinv.results import Result
 
 _VECTORS = 5
@@ -46,7 +46,14 @@ def scale(result: Result) -> Iterator[Picture]:
                 cmap="viridis_r",
             )
             axes[1].set_title("Posterior scale parameter by zone")
-            caption += " A candidate zone with a smaller b_M leaves less of the trace unexplained."
+            b_model = by_zone["b_model"]
+            least, most = (
+                f"{b_model[at]:.4g} for {zone_name(by_zone, at)}"
+                for at in (b_model.argmin(), b_model.argmax())
+            )
+            caption += (
+                f" b_M is smaller where a zone explains more: it runs from {least} to {most}."
+            )
         style.legend(figure, ax)
         yield style.picture_of(result, detail, "scale", caption, figure)
 
@@ -133,5 +140,8 @@ def svd(result: Result) -> Iterator[Picture]:
         upper.set(title="One scalar equation for each singular value", ylabel="Transformed data")
         lower.set(xlabel="Index", ylabel="Transformed profile")
         style.legend(figure, upper, lower)
-        caption = "data and posterior mean in the singular vectors' coordinates. Where the singular value is small, the data are noise and explain nothing."
+        caption = (
+            "data and posterior mean in the singular vectors' coordinates. Where the singular "
+            "value is small, the data are noise and explain nothing."
+        )
         yield style.picture_of(result, detail, "transformed", caption, figure)

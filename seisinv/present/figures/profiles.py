@@ -62,7 +62,10 @@ def posterior(result: Result) -> Iterator[Picture]:
         }
         positions = result.details[0].tables["profile"]["position"]
         style.covariances(figure, axes, matrices, positions, style.position_label(result))
-        caption = "Prior and posterior covariance with no zone, on one scale. Neither depends on the trace."
+        caption = (
+            "Prior and posterior covariance with no zone, on one scale. Neither depends on the "
+            "trace."
+        )
         yield Picture("covariance", caption, figure)
 
 
@@ -97,5 +100,8 @@ def simulate(result: Result) -> Iterator[Picture]:
             ylabel="Share of draws",
         )
         style.legend(figure, left, right)
-        caption = f"mean, 95% band and the first draws, and the volume below the threshold in {len(volumes):,} draws."
+        caption = (
+            "mean, 95% band and the first draws, and the volume below the threshold in "
+            f"{len(volumes):,} draws."
+        )
         yield style.picture_of(result, detail, "simulation", caption, figure)

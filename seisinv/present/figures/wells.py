@@ -65,7 +65,7 @@ def _tie(result: Result, detail: Detail) -> Picture:
     tie, arrays, record = detail.tables["tie"], detail.arrays, detail.record
     times = tie["position"]
     figure = Figure(figsize=(9.5, 10), layout="constrained")
-    upper, lower = figure.subfigures(2, 1, height_ratios=[7, 3])
+    upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=[7, 3]).flat
     curves = [each for each in (("velocity", "m/s"), ("density", "kg/m³")) if each[0] in arrays]
     *logs, traces, inverted = upper.subplots(
         1, len(curves) + 2, sharey=True, width_ratios=[1] * len(curves) + [2.2, 2.2]
@@ -96,7 +96,10 @@ def _tie(result: Result, detail: Detail) -> Picture:
     upper.legend(*inverted.get_legend_handles_labels(), loc="outside lower right", ncols=4)
     left, right = lower.subplots(1, 2)
     _wavelet_and_spectra(left, right, detail)
-    caption = f"the logs, moved by {record['shift_ms']:+.1f} ms; the synthetic beside the seismic; the inversion over the log; and the wavelet."
+    caption = (
+        f"the logs, moved by {record['shift_ms']:+.1f} ms; the synthetic beside the seismic; the "
+        "inversion over the log; and the wavelet."
+    )
     return style.picture_of(result, detail, "tie", caption, figure)
 
 

@@ -45,6 +45,10 @@ def grid_map(
     ax.set(xlabel=style.position_label(result, "Top"), ylabel=style.position_label(result, "Base"))
 
 
+def zone_name(table: Columns, row: Any) -> str:
+    return f"({table['top'][row]:g}, {table['base'][row]:g})"
+
+
 def _given_zone(probability: NDArray[Any]) -> NDArray[Any]:
     return probability / (probability.sum() or 1)
 
@@ -52,7 +56,7 @@ def _given_zone(probability: NDArray[Any]) -> NDArray[Any]:
 def _traces(result: Result) -> Picture:
     figure, (ax,) = style.panels(1, 1, 3.6)
     for index, detail in enumerate(result.details):
-        line = {"color": SERIES[index % 6], "ls": "-" if index < 6 else "--"}
+        line: dict[str, Any] = {"color": SERIES[index % 6], "ls": "-" if index < 6 else "--"}
         name = " " + style.literal(style.trace_name(detail))  # A leading underscore would hide it.
         ax.plot(detail.arrays["data_positions"], detail.arrays["data"], label=name, **line)
     ax.set(
@@ -65,7 +69,7 @@ def _traces(result: Result) -> Picture:
 def _posterior(result: Result, detail: Detail) -> Picture:
     table, record = detail.tables["zones"], detail.record
     figure = Figure(figsize=(9.5, 7), layout="constrained")
-    upper, lower = figure.subfigures(2, 1, height_ratios=[4, 3])
+    upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=[4, 3]).flat
     left, right = upper.subplots(1, 2)
     grid_map(left, result, table, table["log_likelihood"], "log p(d | top, base)", contours=True)
     likelihood = table["log_likelihood"]
@@ -97,7 +101,10 @@ def _posterior(result: Result, detail: Detail) -> Picture:
         ax.set(xlabel=label, ylabel="Probability, given a zone" * (name == "top"))
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     style.legend(figure, ax, right)
-    caption = "log-likelihood and posterior over top and base, and the marginals against their priors. Grey cells would put the base above the top."
+    caption = (
+        "log-likelihood and posterior over top and base, and the marginals against their priors. "
+        "Grey cells would put the base above the top."
+    )
     return style.picture_of(result, detail, "zones", caption, figure)
 
 
@@ -111,7 +118,8 @@ def _comparisons(result: Result, detail: Detail) -> Iterator[Picture]:
         for ax, title, values in zip(axes, titles, both, strict=True):
             grid_map(ax, result, table, values, "Probability", vmin=0, vmax=np.max(both) or 1)
             ax.set_title(f"{title}; P(zone) {chance(values.sum())}")
-        caption = f"the posterior over zones, on one scale. Left: {titles[0].lower()}. Right: {titles[1].lower()}."
+        best = " and ".join(f"{zone_name(table, p.argmax())} at {p.max():.3f}" for p in both)
+        caption = f"two posteriors on one scale. The most probable zones are {best}."
         yield style.picture_of(result, detail, key.replace("fixed_", "compare-"), caption, figure)
 
 
