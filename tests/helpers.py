@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import segyio
+import pytest
 
 from seisinv.cli.main import run
 from tests import reference
@@ -88,6 +88,7 @@ def zone_traces(tops, thickness=24.0, start=1000, samples=110, seed=0):
 
 def write_segy(name, traces, crosslines=None, interval=4000, endian="big", code=5, **fields):
     """By segyio. `fields` give each trace's header values, by segyio's names, or one for all."""
+    segyio = pytest.importorskip("segyio")
     spec = segyio.spec()
     spec.tracecount, spec.samples = len(traces), np.arange(traces.shape[1])
     spec.format, spec.endian = code, endian
@@ -114,7 +115,7 @@ def write_segy(name, traces, crosslines=None, interval=4000, endian="big", code=
 
 
 def read_segy(path):
-    with segyio.open(path, ignore_geometry=True) as file:
+    with pytest.importorskip("segyio").open(path, ignore_geometry=True) as file:
         return file.samples, file.trace.raw[:]
 
 

@@ -47,6 +47,13 @@ def test_the_evidence_picks_a_free_wavelet_only_where_the_well_supports_one():
     )
 
 
+def test_the_background_is_held_level_to_the_ends_of_the_window():
+    trace, las = experiments.synthetic_well(Path())
+    fit = seisinv.calibrate(trace, {"window": {"from": 0, "to": 1e9}}, wells=[{"las": las}])
+    background = fit.settings.prior.mean.value
+    assert len(background) < 400 and background[[0, -1], 0].tolist() == [0, 1e9]
+
+
 def test_a_well_that_does_not_tie_gives_no_config(cli):
     trace, _ = experiments.synthetic_well(Path(), seed=1)
     for seed in range(2, 6):

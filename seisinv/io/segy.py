@@ -126,7 +126,13 @@ class SegyStore:
 
 def _layout(path: Path) -> tuple[SegyStore, int, int, str]:
     """The store, the trace count, the binary header's interval and the sample format's name."""
-    import segyio
+    try:
+        import segyio
+    except ImportError:
+        raise InputError(
+            f"Reading {label(path)} needs segyio, which is not installed: it has no build for "
+            "Python 3.15 or later. Install seisinv under Python 3.11 to 3.14."
+        ) from None
 
     name, head = label(path), _head(path)
     order = _byte_order(head)

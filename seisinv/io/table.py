@@ -206,9 +206,10 @@ def _trimmed(cells: list[str]) -> list[str]:
 def _values(rows: list[str], at: Indices, dialect: Dialect, source: str) -> tuple[Array, int]:
     """The rows as an array, and how many cells the last one lacks."""
     try:
-        plain = rows
+        # loadtxt would skip a row of nothing but white space, and so shift the rest.
+        plain = [row if row.strip() else "?" for row in rows]
         if dialect.decimal_comma:
-            plain = [row.replace(".", "?").replace(",", ".") for row in rows]
+            plain = [row.replace(".", "?").replace(",", ".") for row in plain]
         return np.loadtxt(plain, delimiter=dialect.delimiter, comments=None, ndmin=2), 0
     except ValueError:
         pass  # Not plain numbers throughout: go cell by cell, and name what is wrong.

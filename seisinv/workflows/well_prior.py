@@ -162,13 +162,14 @@ def prior_settings(
             (site.start_ms - (site.pick_ms or 0) + profile.samples * step, background)
             for site, profile, background in zip(sites, fit.profiles, fit.backgrounds, strict=True)
         ]
-        ends = [
-            settings.window.start,
-            settings.window.end,
-            *(t[n] for t, _ in curves for n in (0, -1)),
-        ]
-        known = [each for each in ends if each is not None]
-        times = np.arange(min(known), max(known) + step, step)
+        times = np.arange(
+            min(t[0] for t, _ in curves), max(t[-1] for t, _ in curves) + step / 2, step
+        )
+        ends = settings.window.start, settings.window.end
+        # Where the window reaches past the logs, the background stays level.
+        times = np.union1d(
+            times, [end for end in ends if end is not None and not times[0] <= end <= times[-1]]
+        )
         mean = np.column_stack(
             [times, np.mean([np.interp(times, *each) for each in curves], axis=0)]
         )

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import segyio
 
 import seisinv
 from seisinv.config.schema import Source, Window
@@ -21,6 +20,8 @@ from tests.helpers import (
     write_segy,
     zone_traces,
 )
+
+segyio = pytest.importorskip("segyio")
 
 TOPS = 1178 + 4 * (np.arange(48) % 8 + np.arange(48) // 16)
 
