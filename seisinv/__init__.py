@@ -14,21 +14,10 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from seisinv.api import (
-        Result,
-        SeisinvError,
-        calibrate,
-        check,
-        decide,
-        info,
-        posterior,
-        report,
-        scale,
-        simulate,
-        svd,
-        synth,
-        zones,
-    )
+    from seisinv.api.inversion import check, decide, posterior, scale, simulate, svd, zones
+    from seisinv.api.tools import calibrate, info, report, synth
+    from seisinv.errors import SeisinvError
+    from seisinv.results import Result
 
 __all__ = [
     "Result",
@@ -51,7 +40,10 @@ def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    return getattr(import_module("seisinv.api"), name)
+    modules = (
+        import_module(f"seisinv.{each}") for each in ("errors", "api.inversion", "api.tools")
+    )
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

@@ -16,7 +16,8 @@ import atheris
 
 with atheris.instrument_imports(include=["seisinv"]):
     import seisinv
-    from seisinv import api
+    import seisinv.api.inversion
+    import seisinv.api.tools
     from seisinv.config.schema import Source, Wavelet, Well
     from seisinv.io.time_depth import read_time_depth
     from seisinv.io.wells import read_logs
@@ -38,8 +39,8 @@ def time_depth(las, table):
 TARGETS = {
     "traces": (
         lambda: (
-            api.info(INPUT, kind="traces"),
-            api.check(INPUT, operator=[[1, 0]] * 3, permutations=1),
+            seisinv.info(INPUT, kind="traces"),
+            seisinv.check(INPUT, operator=[[1, 0]] * 3, permutations=1),
         ),
         [
             "1\n2\n3\n",
@@ -49,7 +50,7 @@ TARGETS = {
         ],
     ),
     "horizon": (
-        lambda: api.zones("cube.sgy", "horizon.yaml", set={"window.horizon": INPUT}),
+        lambda: seisinv.zones("cube.sgy", "horizon.yaml", set={"window.horizon": INPUT}),
         [
             "10 200 1200\n11 202 1204\n",
             '# 1: X\n# 2: Y\n# 3: Z\n"a" 500000 6e6 1200\n"a" 500020 6000015 1e30\n',
@@ -67,7 +68,7 @@ TARGETS = {
         ],
     ),
     "config": (
-        lambda: api.decide("cube.sgy", INPUT, trace=1),
+        lambda: seisinv.decide("cube.sgy", INPUT, trace=1),
         [
             FIELD,
             ALONG_HORIZON,
@@ -86,7 +87,7 @@ TARGETS = {
         lambda: time_depth(Path("well.las"), INPUT),
         ["1 5\n9 10\n", "MD,TVD,OWT\n0,0,0.002\n10,10,0.005\n"],
     ),
-    "segy": (lambda: (api.info(INPUT), api.zones(INPUT, "field.yaml")), []),
+    "segy": (lambda: (seisinv.info(INPUT), seisinv.zones(INPUT, "field.yaml")), []),
 }
 
 

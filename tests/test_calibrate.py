@@ -115,7 +115,7 @@ def test_without_a_well_the_spectrum_gives_relative_impedance(cli, polarity, sig
     write_segy("line.sgy", sign * 5000 * traces)
     cli(f"calibrate line.sgy --polarity {polarity} --set prior.variance=0.01 -o run")
     result = seisinv.posterior("line.sgy", "run/config.yaml")
-    assert "relative impedance" in result.findings[-1]
+    assert "relative impedance" in result.findings[-1] and result["impedance"][0] == "relative"
     assert 1 < result.settings.noise.variance / (5000**2 * 2.5e-4) < 1.6  # With 5% of the signal.
     assert np.corrcoef(result.cubes["mean"].ravel(), truth.ravel())[0, 1] > 0.65
     assert result["misfit"].mean() == pytest.approx(1, abs=0.2)

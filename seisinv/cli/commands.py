@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from seisinv import __version__
+import seisinv
 from seisinv.cli.options import Common, Format, option, with_common_options
 from seisinv.errors import ConfigError, printable
 
@@ -21,9 +21,9 @@ INVERT, EXAMINE, PREPARE = "Invert", "Examine the model", "Prepare and report"
 ZONES, WELLS = "Zones", "Wells"
 
 _FILES = "Text, .npy or SEG-Y files, or - for standard input."
-Traces = Annotated[list[str], typer.Argument(help=_FILES, metavar="TRACES...", show_default=False)]
+Traces = Annotated[list[str], typer.Argument(help=_FILES, metavar="TRACES", show_default=False)]
 OptionalTraces = Annotated[
-    list[str] | None, typer.Argument(help=_FILES, metavar="TRACES...", show_default=False)
+    list[str] | None, typer.Argument(help=_FILES, metavar="TRACES", show_default=False)
 ]
 Prior = Annotated[
     str | None,
@@ -50,12 +50,12 @@ def command(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"seisinv {__version__}")
+        print(f"seisinv {seisinv.__version__}")
         raise typer.Exit
 
 
 @app.callback()
-def seisinv(
+def overview(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
@@ -173,7 +173,7 @@ def _per_well(name: str, help: str, metavar: str) -> Any:
 def calibrate(
     common: Common,
     seismic: Annotated[
-        list[str], typer.Argument(help=_FILES, metavar="SEISMIC...", show_default=False)
+        list[str], typer.Argument(help=_FILES, metavar="SEISMIC", show_default=False)
     ],
     well: Annotated[
         list[str] | None, _per_well("--well", "Logs. Repeat for more wells.", "LAS")
@@ -282,11 +282,10 @@ def report(
     ] = Format.TABLE,
 ) -> None:
     """One self-contained HTML page of the runs in a folder."""
-    from seisinv import api
     from seisinv.io.records import from_rows
     from seisinv.present.terminal import print_blocks
 
-    page = printable(api.report(folder, out=out, title=title, figures=not no_figures))
+    page = printable(seisinv.report(folder, out=out, title=title, figures=not no_figures))
     if format is Format.TABLE:
         print(page)
     else:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import seisinv
 from seisinv.errors import ConfigError, printable
 
 if TYPE_CHECKING:
@@ -110,11 +111,10 @@ class Common:
 
     def run(self, name: str, *arguments: Any, **own: Any) -> "Result":
         """Call the API's function of this name, and print its result."""
-        from seisinv import api
         from seisinv.present import terminal
 
         with terminal.progress_bar(name) as progress:
-            result: Result = getattr(api, name)(
+            result: Result = getattr(seisinv, name)(
                 *arguments,
                 **({"config": self.config} if self.config else {}),
                 **{key: value for key, value in own.items() if value is not False},

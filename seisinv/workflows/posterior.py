@@ -115,6 +115,8 @@ class PosteriorJob(Job):
         if self._root is not None and self._options.realisations:
             draws = self._draws(batch, self._root, self._options.realisations)
             cubes |= {f"realisation-{n + 1}": draws[:, n] for n in range(draws.shape[1])}
+        if self.problem.settings.prior.relative:
+            fields["impedance"] = np.full(len(mean), "relative", object)
         return Answer(fields, cubes, {"misfit": fields["misfit"]})
 
     def _draws(self, batch: Batch, root: Array, count: int) -> Array:

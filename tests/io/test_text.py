@@ -162,8 +162,9 @@ def test_a_missing_or_spoilt_value_names_its_line(cell, line, with_axis):
         ("1\t1,234\n2\t5,678\n", "text.decimal"),
         (f"{' '.join(CELLS)}\n" * 20, "text.layout=rows"),
         ("11 12 " + "5 " * 12, "text.layout=lines"),
-        ("1,a\n,b\n3,c\n", "line 2: value 1 is missing"),
-        (",a\n,b\n", "line 2"),
+        ("1,a\n,b\n3,c\n", "line 2: .* empty cell"),
+        (",a\n,b\n", "no row of plain numbers"),
+        ('a,\n\x10,1a;"T\n,0,W\n,T\n', "trace.txt"),
         ("only words\n", "no row of plain numbers"),
     ],
 )
