@@ -169,7 +169,7 @@ def real_wells(field):
         "seisinv, calibrated",
         *(f"{error:.4f} (80% interval covers {covered:.0%})" for error, covered in results),
     )
-    print(f"\nTorosa-1's own record: {record}\n\nF02-1: {experiments.f3(field).findings[0]}")
+    print(f"\nTorosa-1's own record: {record}\n\n{experiments.f3(field).findings[0]}")
 
 
 if __name__ == "__main__":

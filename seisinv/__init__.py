@@ -40,9 +40,7 @@ def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    modules = (
-        import_module(f"seisinv.{each}") for each in ("errors", "api.inversion", "api.tools")
-    )
+    modules = map(import_module, ("seisinv.errors", "seisinv.api.inversion", "seisinv.api.tools"))
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 

@@ -43,14 +43,15 @@ def chi_square_tail(distance: Array, degrees: int) -> Array:
     scipy has this function, but importing it takes longer than all the rest of a one-trace run.
     """
     x, power = np.clip(distance / 2, 1e-300, 1e300), degrees / 2 - 1
-    tail = (
-        np.fromiter(map(math.erfc, np.sqrt(x).tolist()), float, len(x)) if degrees % 2 else 0.0 * x
-    )
+    log_last_term = power * np.log(x) - x - math.lgamma(power + 1)
+    tail = np.zeros(len(x))
+    if degrees % 2:  # This term is below e⁻ˣ, and so mostly lost beside the others.
+        needed = (log_last_term < 40 - x) | (degrees == 1)
+        tail[needed] = [math.erfc(root) for root in np.sqrt(x[needed]).tolist()]
     if degrees == 1:
         return tail
     unit = max(power, 1.0)
     coefficients = np.cumprod(np.append(1.0, np.arange(power, 0.75, -1) / unit))
-    log_last_term = power * np.log(x) - x - math.lgamma(power + 1)
     certain = (x < power) & (log_last_term < -50)
     series = _polynomial(coefficients, np.where(certain | (power < 1), 0.0, unit / x))
     return np.where(certain, 1.0, np.minimum(tail + np.exp(log_last_term) * series, 1.0))
