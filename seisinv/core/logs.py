@@ -47,6 +47,23 @@ def log_impedance(log_velocity: Array, log_density: Array | None) -> Array:
     return log_velocity + gardner + np.where(np.isfinite(departure), departure, nearby)
 
 
+def reading_times(
+    depths: Array, velocity: Array | None, known_depths: Array, known_times: Array
+) -> Array:
+    """The time of each depth, NaN beyond the known ones. Between them, the sonic shares it out."""
+    clock, at_known = depths, known_depths
+    if velocity is not None:
+        knots, read = np.union1d(depths, known_depths), np.isfinite(velocity)
+        slowness = np.interp(knots, depths[read], 1 / velocity[read])
+        elapsed = _integral(knots, slowness)
+        clock, at_known = np.interp(depths, knots, elapsed), np.interp(known_depths, knots, elapsed)
+    return np.interp(clock, at_known, known_times, np.nan, np.nan)
+
+
+def _integral(knots: Array, heights: Array) -> Array:
+    return np.append(0, np.cumsum(np.diff(knots) * (heights[1:] + heights[:-1]) / 2))
+
+
 @dataclass(frozen=True)
 class TimeLog:
     """A log with nothing above the seismic's Nyquist frequency. Times are in samples."""
@@ -63,8 +80,7 @@ class TimeLog:
         times, values = times[known], values[known]
         edges = np.arange(np.floor(times[0] * FINE), np.ceil(times[-1] * FINE) + 2) / FINE
         knots = np.union1d(times, edges)
-        heights = np.interp(knots, times, values)
-        area = np.append(0, np.cumsum(np.diff(knots) * (heights[1:] + heights[:-1]) / 2))
+        area = _integral(knots, np.interp(knots, times, values))
         cells = np.diff(area[np.searchsorted(knots, edges)]) * FINE
         lags = np.arange(-8 * FINE, 8 * FINE + 1) / FINE
         kernel = np.sinc(2 * _CUTOFF * lags) * np.kaiser(len(lags), 5)

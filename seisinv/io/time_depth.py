@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-from msgspec.structs import replace
 
 from seisinv.config.schema import Source, Well
 from seisinv.core.arrays import Array
@@ -22,11 +21,7 @@ def read_time_depth(logs: Logs, well: Well, decimal: str | None) -> tuple[Array,
     given = well.time_depth
     if given is not None and not (given.path and is_las(given.path)):
         return _from_table(given, logs, decimal)
-    timed = (
-        read_logs(given.path, replace(well, sonic=None, density=None))
-        if given and given.path
-        else logs
-    )
+    timed = read_logs(given.path, well, only_time=True) if given and given.path else logs
     if timed.time_ms is None:
         raise InputError(
             f"{timed.source} has no time curve (TWT or TIME). Give a table or a second LAS with "

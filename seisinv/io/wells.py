@@ -189,8 +189,8 @@ def _time(curve: Any, source: str) -> Array:
     return values * (1000 if in_seconds else 1) * (2 if one_way else 1)
 
 
-def read_logs(path: Path, well: Well | None = None) -> Logs:
-    """`well` may name the curves to use."""
+def read_logs(path: Path, well: Well | None = None, only_time: bool = False) -> Logs:
+    """`well` may name the curves to use. A file given for its times need have no sound others."""
     las, source = _parse(path), label(path)
     if len(las.curves) < 2 or len(las.curves[0].data) < 2:
         raise InputError(f"{source} holds no curves with two or more readings. Check the file.")
@@ -201,14 +201,13 @@ def read_logs(path: Path, well: Well | None = None) -> Logs:
     unit = las.curves[0].unit or (las.well["STRT"].unit if "STRT" in las.well else "")
     metres = FOOT if unit.lower().startswith("f") else 1.0
     sonic, density, time = (well.sonic, well.density, well.time) if well else (None,) * 3
-    found = {
-        "velocity": _find(las, "sonic", sonic, source),
-        "density": _find(las, "density", density, source),
-        "time": _find(las, "time", time, source),
-    }
-    for substitute in ("velocity", "impedance"):
-        if found["velocity"] is None:
-            found[substitute] = _find(las, substitute, None, source)
+    found = {"time": _find(las, "time", time, source)}
+    if not only_time:
+        found["velocity"] = _find(las, "sonic", sonic, source)
+        found["density"] = _find(las, "density", density, source)
+        for substitute in ("velocity", "impedance"):
+            if found["velocity"] is None:
+                found[substitute] = _find(las, substitute, None, source)
     readers = {"velocity": _velocity, "density": _density, "time": _time, "impedance": _impedance}
     used = {key: curve for key, curve in found.items() if curve is not None}
     logs = {key: readers[key](curve, source)[order] for key, curve in used.items()}

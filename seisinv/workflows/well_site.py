@@ -116,17 +116,22 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
         )
     if well.las.path is None:
         raise ConfigError("calibration.wells.las must name a LAS file. Give its path.")
+    own = (
+        replace(well, time=None) if well.time_depth else well
+    )  # `time` names the other file's curve.
     row, step, logs = (
         _locate(well, file, settings),
         file.step_ms,
-        despiked(read_logs(well.las.path, well)),
+        despiked(read_logs(well.las.path, own)),
     )
     depths, times = read_time_depth(logs, well, settings.text.decimal)
-    times_ms = np.interp(logs.depth_m, depths, times, np.nan, np.nan)
+    times_ms = log_tools.reading_times(logs.depth_m, logs.velocity, depths, times)
     impedance, pick = log_impedance(logs), _pick(file, row, settings)
     zone_ms = None
     if well.zone_depth is not None:
-        top, base = np.interp(np.multiply(well.zone_depth, logs.metres_per_unit), depths, times)
+        top, base = np.interp(
+            np.multiply(well.zone_depth, logs.metres_per_unit), logs.depth_m, times_ms
+        )
         zone_ms = float(top), float(base)
 
     record = file.start_ms[row] + step * np.array([0, file.samples - 1])

@@ -106,7 +106,7 @@ def test_time_depth_tables(heading, columns):
 
 def test_time_from_a_curve_or_a_second_las():
     own = las(CURVES | {"TWT.s": TIME / 1000}, name="own.las")
-    second = las({"MD.ft": DEPTH / 0.3048, "TIME.MS": TIME}, name="second.las")
+    second = las({"MD.ft": DEPTH / 0.3048, "TIME.MS": TIME, "DT.": TIME}, name="second.las")
     for well in (Well(Source(own)), Well(Source(las()), Source(second))):
         np.testing.assert_allclose(
             read_time_depth(read_logs(well.las.path), well, None), [DEPTH, TIME]
@@ -120,6 +120,15 @@ def test_unlabelled_one_way_times_are_refused():
         read_time_depth(
             read_logs(las()), Well(Source(las()), Source(np.column_stack([DEPTH, TIME / 2]))), None
         )
+
+
+def test_the_sonic_shares_out_the_time_between_check_shots():
+    depths = np.arange(0.0, 101)
+    velocity = np.where(depths < 50, 2000.0, 4000)
+    times = log_tools.reading_times(depths, velocity, np.array([0.0, 90]), np.array([1000.0, 1070]))
+    np.testing.assert_allclose(
+        times[[0, 25, 50, 90, 91]], [1000, 1025, 1050, 1070, np.nan], atol=0.1
+    )
 
 
 def test_spikes_go_and_beds_stay():
