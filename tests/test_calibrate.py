@@ -54,6 +54,14 @@ def test_the_background_is_held_level_to_the_ends_of_the_window():
     assert len(background) < 400 and background[[0, -1], 0].tolist() == [0, 1e9]
 
 
+def test_a_shift_beyond_the_search_is_no_tie():
+    trace, las = experiments.synthetic_well(Path(), shift_ms=52)
+    result = seisinv.calibrate(trace, wells=[{"las": las}])
+    assert not result.record["ties"] and "largest allowed" in result.findings[0]
+    wider = seisinv.calibrate(trace, wells=[{"las": las}], set={"calibration.max_shift_ms": 80})
+    assert wider.record["ties"] and wider.record["shift_ms"] == pytest.approx(52, abs=1)
+
+
 def test_a_well_that_does_not_tie_gives_no_config(cli):
     trace, _ = experiments.synthetic_well(Path(), seed=1)
     for seed in range(2, 6):

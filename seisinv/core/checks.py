@@ -12,8 +12,8 @@ from seisinv.core.scale import InverseGamma
 REJECTION_LEVEL = 1e-5
 """Each test rejects a true model for about one trace in 100,000."""
 
-TOO_QUIET = 0.1
-"""Data with less than this share of the variance that the model predicts are in other units."""
+TOO_QUIET = 0.03
+"""A misfit below this means other units. Oversampled data reach 0.1 under their own model."""
 
 
 @dataclass(frozen=True)

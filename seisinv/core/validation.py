@@ -32,10 +32,15 @@ class Verdict:
     holdout_correlation: float
     holdout_chance: float
     """What the held-out synthetic reaches for one unrelated trace in twenty."""
+    shift_at_limit: bool
+    """If the true shift lies beyond the search, a false phase makes up for it."""
 
     @property
     def ties(self) -> bool:
-        return self.correlation > self.chance and self.holdout_correlation > self.holdout_chance
+        beats_chance = (
+            self.correlation > self.chance and self.holdout_correlation > self.holdout_chance
+        )
+        return beats_chance and not self.shift_at_limit
 
 
 def invert_at_wells(
@@ -83,7 +88,9 @@ def hold_out(
     ]
 
 
-def judge(search: TieSearch, index: int, well: TieData, held_out: Inversion, seed: int) -> Verdict:
+def judge(
+    search: TieSearch, index: int, well: TieData, shift: float, held_out: Inversion, seed: int
+) -> Verdict:
     """Compare with traces that have the real one's spectrum and random phases."""
     spectrum = np.fft.rfft(well.trace - well.trace.mean())
     turns = np.exp(2j * np.pi * np.random.default_rng(seed).random((_SURROGATES, len(spectrum))))
@@ -91,4 +98,7 @@ def judge(search: TieSearch, index: int, well: TieData, held_out: Inversion, see
     searched = search.best_correlations(index, traces, well.used)
     predicted = np.corrcoef(held_out.synthetic[well.used], traces[:, well.used])[0, 1:]
     chance = np.quantile(searched[1:], 0.99), np.quantile(predicted[1:], 0.95)
-    return Verdict(float(searched[0]), float(chance[0]), float(predicted[0]), float(chance[1]))
+    at_limit = abs(shift) > 0.995 * search.max_shift > 0
+    return Verdict(
+        float(searched[0]), float(chance[0]), float(predicted[0]), float(chance[1]), at_limit
+    )

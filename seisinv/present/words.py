@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seisinv import limits
-from seisinv.core.checks import REJECTION_LEVEL
+from seisinv.core.checks import REJECTION_LEVEL, TOO_QUIET
 from seisinv.core.decision import EDGE_LIMIT
 from seisinv.io.records import Record
 from seisinv.results import Result
@@ -68,7 +68,7 @@ def _fit(record: Record) -> str:
     misfit = f"misfit {_misfit(record['misfit'])}, where 1 is expected"
     if (
         record["model_rejected"]
-        and record["misfit"] > 0.1
+        and record["misfit"] > TOO_QUIET
         and record["misfit_p"] >= REJECTION_LEVEL
     ):
         misfit = "the signal is far stronger than it allows"
@@ -186,6 +186,11 @@ def _calibration(record: Record, result: Result) -> str:
         f"{record['chance_correlation']:.2f}; on held-out data {record['holdout_correlation']:.2f} "
         f"against {record['holdout_chance_correlation']:.2f}"
     )
+    if record["shift_at_limit"]:
+        return (
+            f"The well does not tie: the best shift, {record['shift_ms']:.0f} ms, is the largest "
+            f"allowed, so the true one may lie beyond ({tie})."
+        )
     if not record["ties"]:
         return f"The well does not tie ({tie})."
     return (

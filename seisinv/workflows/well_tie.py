@@ -74,7 +74,9 @@ def tie_wells(file: TraceFile, settings: Settings) -> Result:
     for index, (site, well) in enumerate(zip(sites, wells, strict=True)):
         profile = fit.profiles[index]
         log = np.where(well.used, profile.log[profile.window], np.nan)
-        verdict = validation.judge(search, index, well, held_out[index], settings.seed)
+        verdict = validation.judge(
+            search, index, well, shifts[index], held_out[index], settings.seed
+        )
         detail = _detail(
             site, shifts[index], step, estimate, log, means[index], whole[index], held_out[index]
         )
@@ -145,6 +147,7 @@ def _tie_fields(
             np.corrcoef(whole.synthetic[well.used], well.trace[well.used])[0, 1]
         ),
         "shift_ms": shift * step,
+        "shift_at_limit": verdict.shift_at_limit,
         "polarity": "normal" if abs(phase) <= 90 else "reverse",
         "phase_deg": phase,
         "gain": estimate.gain,
