@@ -76,6 +76,9 @@ def run(job: Job, setup: Setup, context: Context) -> Result:
         result.arrays = job.shared_arrays()
     result.lattice = survey.parts[0].lattice() if len(survey.parts) == 1 else None
     result.digest = tally.digest(result.lattice.bin_area_m2 if result.lattice else None)
+    if job.axis.step_ms is not None:
+        starts = [destination(survey, part).start_ms for part in survey.parts]
+        result.digest["cube_axis"] = {"start_ms": starts, "step_ms": job.axis.step_ms}
     if context.wants_figures and not is_detailed and result.digest["live_traces"]:
         result.section = _section(job, setup)
     return result

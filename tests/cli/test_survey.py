@@ -243,6 +243,7 @@ def test_a_background_cube_is_matched_by_lines_and_time(cube):
     times = np.arange(900.0, 1600)
     curve = np.column_stack([times, trend(times)[20]])
     alone = seisinv.posterior(cube, "horizon.yaml", set={"prior.mean": curve}, trace=21)
+    assert result.digest["cube_axis"] == {"start_ms": [1080], "step_ms": 4}
     mean = result.cubes["mean"][20]
     np.testing.assert_allclose(mean[np.isfinite(mean)], alone.cubes["mean"][0], atol=1e-5)
     assert mean[np.isfinite(mean)].mean() == pytest.approx(15.4, abs=0.1)
