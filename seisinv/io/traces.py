@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices, Mask
+from seisinv.errors import ConfigError
 
 Cut = Callable[[], Array]
 """Reads windows of some traces, (traces, width). It can be sent to another process."""
@@ -90,6 +91,15 @@ class TraceFile:
         if self.inline is None or self.crossline is None:
             return None
         return self.inline, self.crossline
+
+    def times(self, purpose: str) -> tuple[Array, float]:
+        """Each trace's start and the interval, which `purpose` cannot do without."""
+        if self.start_ms is None or self.step_ms is None:
+            raise ConfigError(
+                f"{self.source} carries no times, which {purpose} needs. "
+                "State them with --set axis.step_ms=VALUE --set axis.start_ms=VALUE."
+            )
+        return self.start_ms, self.step_ms
 
     @cached_property
     def lines_to_map(self) -> Array | None:

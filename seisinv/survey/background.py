@@ -37,6 +37,10 @@ class SharedMean:
         return partial(np.asarray, self.values)
 
 
+NO_MEAN = SharedMean(np.zeros(1))
+"""For reading traces where no model is involved."""
+
+
 @dataclass(frozen=True)
 class CurveMean:
     """It must cover the window, and is held at its ends through the margins."""

@@ -95,26 +95,22 @@ def file_name(name: object) -> str:
     return re.sub(r"[^\w.+-]+", "_", str(name)).strip(".")[:50] or "_"
 
 
-def destination(survey: Survey, part: Part) -> Destination:
-    origins = part.origin_ms(np.flatnonzero(part.status == Status.OK))
-    start, step = float(origins.min()) if len(origins) else 0.0, part.file.step_ms
-    store, number = (
-        part.file.store,
-        next(n for n, p in enumerate(survey.parts, 1) if p.file is part.file),
-    )
+def _destination(survey: Survey, part: Part) -> Destination:
+    number = next(n for n, each in enumerate(survey.parts, 1) if each.file is part.file)
+    start, relief = part.extent
     return Destination(
         prefix=f"{number}-{file_name(part.name)}-" if len(survey.parts) > 1 else "",
         traces=len(part.rows),
         start_ms=start,
-        step_ms=step,
-        relief=round((float(origins.max()) - start) / step) if step and len(origins) else 0,
-        segy=store if isinstance(store, SegyStore) else None,
+        step_ms=part.file.step_ms,
+        relief=relief,
+        segy=part.file.store if isinstance(part.file.store, SegyStore) else None,
     )
 
 
 def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> Iterator[Block]:
     """The part's traces in file order, at most `size` at a time."""
-    to, file = destination(survey, part), part.file
+    to, file = _destination(survey, part), part.file
     for start in range(0, len(part.rows), size):
         which = slice(start, start + size)
         rows, status, origin = part.rows[which], part.status[which], part.origin_ms(which)

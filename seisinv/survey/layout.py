@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,6 +75,14 @@ class Part:
         if file.start_ms is None or file.step_ms is None:
             return np.zeros(len(first))
         return file.start_ms[self.rows[which]] + first * file.step_ms
+
+    @cached_property
+    def extent(self) -> tuple[float, int]:
+        """The start of the earliest window in ms, and the samples from there to the latest's."""
+        origins, step = self.origin_ms(np.flatnonzero(self.status == Status.OK)), self.file.step_ms
+        if not len(origins):
+            return 0.0, 0
+        return float(origins.min()), round(float(np.ptp(origins)) / step) if step else 0
 
     def subset(self, which: Indices) -> "Part":
         return Part(self.file, self.name, self.rows[which], self.first[which], self.status[which])
@@ -193,18 +202,14 @@ def frame_between(
 
 def place_windows(file: TraceFile, settings: Settings) -> tuple[Frame, Indices, NDArray[np.uint8]]:
     """The frame, each trace's first sample, and what is already known of its status."""
-    window, step, starts = settings.window, file.step_ms, file.start_ms
+    window = settings.window
     status = np.zeros(file.count, np.uint8)
     is_set = window.horizon is not None or window.start is not None or window.end is not None
     first: Array
     if not is_set and settings.wavelet is None:
-        frame, first = Frame(file.samples, 0.0, step), np.zeros(file.count)
-    elif step is None or starts is None:
-        raise ConfigError(
-            f"{file.source} carries no times, which a wavelet or a window needs. "
-            "State them with --set axis.step_ms=VALUE --set axis.start_ms=VALUE."
-        )
+        frame, first = Frame(file.samples, 0.0, file.step_ms), np.zeros(file.count)
     else:
+        starts, step = file.times("a wavelet or a window")
         frame, first = _timed_windows(file, starts, step, settings)
         status[(first < 0) | (first + frame.samples > file.samples)] = Status.OUTSIDE_RECORD
         status[np.isnan(first)] = Status.NO_PICK

@@ -27,7 +27,7 @@ from seisinv.io.inputs import open_traces
 from seisinv.io.records import from_rows
 from seisinv.io.segy import is_segy
 from seisinv.results import Detail, Result
-from seisinv.survey.background import Background, SharedMean
+from seisinv.survey.background import NO_MEAN, Background
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Survey
 from seisinv.workflows import priors
@@ -55,8 +55,8 @@ def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Result:
         file = open_traces(inputs[0], settings, None)
         with threadpool_limits(1):  # Hundreds of small factorisations.
             result = tie_wells(file, settings)
-        assert file.start_ms is not None
-        axis = Axis(float(file.start_ms[0]), file.step_ms, settings.axis.time_unit)
+        starts, step = file.times("a well tie")
+        axis = Axis(float(starts[0]), step, settings.axis.time_unit)
         result.settings = replace(result.settings, axis=axis)
         return result
     if bounds := settings.calibration.window:
@@ -122,7 +122,7 @@ def _sample(survey: Survey) -> tuple[Array, Array | None]:
     for part in survey.parts:
         kept = np.flatnonzero(np.arange(len(part.rows)) // _RUN % stride == 0)
         parts.append(part.subset(kept))
-    batches = list(_batches(changed(survey, parts=parts), SharedMean(np.zeros(1)), _RUN))
+    batches = list(_batches(changed(survey, parts=parts), NO_MEAN, _RUN))
     if not batches:
         raise _no_live_traces()
     runs = [batch.values for batch in batches if len(batch.values) > 1]

@@ -22,7 +22,7 @@ from seisinv.io.traces import TraceFile, line_step
 from seisinv.io.wavelets import read_wavelet
 from seisinv.io.wells import is_las, read_logs
 from seisinv.results import Result, Section
-from seisinv.survey.background import SharedMean
+from seisinv.survey.background import NO_MEAN
 from seisinv.survey.blocks import Block, blocks_of
 from seisinv.survey.execution import map_blocks
 from seisinv.survey.layout import Frame, Part, Status, Survey, selected_rows
@@ -30,8 +30,6 @@ from seisinv.workflows.problem import Inputs
 from seisinv.workflows.run import BLOCK_VALUES, Context, line_through
 
 Kind = Literal["traces", "horizon", "wavelet", "well"]
-
-_NO_MEAN = SharedMean(np.zeros(1))
 
 
 def _kind_of(path: Path) -> Kind:
@@ -131,7 +129,7 @@ def _traces(file: TraceFile, settings: Settings, context: Context) -> Result:
     survey = Survey([part], Frame(file.samples))
     counts: Counter[str] = Counter()
     energy, low, high = 0.0, np.inf, -np.inf
-    blocks = blocks_of(survey, part, _NO_MEAN, max(1, BLOCK_VALUES // file.samples))
+    blocks = blocks_of(survey, part, NO_MEAN, max(1, BLOCK_VALUES // file.samples))
     for found, squares, least, most in map_blocks(_amplitudes, blocks, context.execution):
         counts.update(found)
         energy, low, high = energy + squares, min(low, least), max(high, most)
@@ -177,7 +175,7 @@ def _add_section(result: Result, survey: Survey) -> None:
     part, step = survey.parts[0], survey.parts[0].file.step_ms
     which, title, label, along = line_through(part)
     line = part.subset(which)
-    block = next(blocks_of(replace(survey, parts=[line]), line, _NO_MEAN, len(which)))
+    block = next(blocks_of(replace(survey, parts=[line]), line, NO_MEAN, len(which)))
     batch, status = block.load()
     if batch is not None:
         data = block.on_one_axis(batch.values, status == Status.OK, np.nan)

@@ -39,6 +39,8 @@ class Job:
 
     command: str
     skips_constant = False
+    always_shares_arrays = False
+    """Whether `shared_arrays` is wanted even from a large run that keeps no cubes."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.axis = problem, problem.axis
@@ -73,9 +75,12 @@ class Job:
     def whitened(self, batch: Batch) -> tuple[Array, Columns]:
         """Whitened residuals, and the fields that say how the model with no zone fits."""
         whitened = self.model.whiten(self.residuals(batch))
+        return whitened, self.no_zone_fields(whitened)
+
+    def no_zone_fields(self, whitened: Array) -> Columns:
         distance = squared_norms(whitened)
         fit = fit_fields(assess_fit(distance, self.model.rank))
-        return whitened, {"log_evidence": self.model.log_evidence(distance), **fit}
+        return {"log_evidence": self.model.log_evidence(distance), **fit}
 
 
 class ProfileMean:

@@ -81,25 +81,24 @@ class PosteriorJob(Job):
         self.values_per_trace *= 1 + (len(options.cubes) + 2 * options.realisations) // 2
         self.values_per_trace += len(zones.grid) // 20 if zones else 0
 
-    def _evidence(self, batch: Batch) -> Evidence:
-        assert self._mixture is not None
-        return self._mixture.zones.likelihood.evidence(self.residuals(batch))
-
-    def _no_zone_mean(self, batch: Batch) -> Array:
-        """With zones, data outside the range of `S` may be a zone's doing, and are not refused."""
-        return self._mean(batch, self.model.whitening.after(self.residuals(batch)))
+    def _project(self, batch: Batch) -> tuple[Array, Evidence | None]:
+        """Whitened residuals, and with zones what they are scored on."""
+        if self._mixture is None:
+            return self.model.whiten(self.residuals(batch)), None
+        evidence = self._mixture.zones.likelihood.evidence(self.residuals(batch))
+        return evidence.whitened.values, evidence
 
     def __call__(self, batch: Batch) -> Answer:
         wanted, window = self._options.cubes, self.axis.window
-        if self._mixture is None:
-            whitened, fields = self.whitened(batch)
-            mean = self._mean(batch, whitened)
+        whitened, evidence = self._project(batch)
+        mean = no_zone_mean = self._mean(batch, whitened)
+        if self._mixture is None or evidence is None:
+            fields = self.no_zone_fields(whitened)
             cubes = {"sd": np.broadcast_to(self._sd, (len(mean), len(self._sd)))}
         else:
-            evidence = self._evidence(batch)
             zones = self._mixture.zones.posterior(evidence)
             averaged = self._mixture.average(evidence, with_variance="sd" in wanted)
-            mean = self._no_zone_mean(batch) + averaged.shift[:, self._computed]
+            mean = no_zone_mean + averaged.shift[:, self._computed]
             fields = {"log_evidence": zones.log_evidence, "p_no_zone": zones.p_no_zone}
             fields |= fit_fields(zones.fit)
             cubes = {"in-zone": averaged.p_in_zone[:, window]}
@@ -113,28 +112,32 @@ class PosteriorJob(Job):
                 cubes["impedance"] = np.exp(mean)
         cubes = {"mean": mean} | {name: cubes[name] for name in wanted}
         if self._root is not None and self._options.realisations:
-            draws = self._draws(batch, self._root, self._options.realisations)
+            draws = self._draws(
+                batch, no_zone_mean, evidence, self._root, self._options.realisations
+            )
             cubes |= {f"realisation-{n + 1}": draws[:, n] for n in range(draws.shape[1])}
         if self.problem.settings.prior.relative:
             fields["impedance"] = np.full(len(mean), "relative", object)
         return Answer(fields, cubes, {"misfit": fields["misfit"]})
 
-    def _draws(self, batch: Batch, root: Array, count: int) -> Array:
-        """(traces, draws, samples)."""
+    def _draws(
+        self, batch: Batch, mean: Array, evidence: Evidence | None, root: Array, count: int
+    ) -> Array:
+        """(traces, draws, samples), about the `mean` with no zone."""
         window, size = self.axis.window, len(root)
         normal = _normal_by_trace(self.problem.settings.seed, batch.rows, count, size + 3)
         deviations: Array = (normal[..., :size].reshape(-1, size) @ root).reshape(-1, count, size)
-        if self._mixture is not None:
-            evidence = self._evidence(batch)
+        if self._mixture is not None and evidence is not None:
             deviations = self._mixture.deviations(evidence, deviations, normal[..., size:], window)
-        return self._no_zone_mean(batch)[:, None, self._reported] + deviations
+        return mean[:, None, self._reported] + deviations
 
     def detail(self, batch: Batch) -> Detail:
         window = self.axis.window
-        mean = self._no_zone_mean(batch)[0, self._reported]
+        whitened, evidence = self._project(batch)
+        no_zone_mean = self._mean(batch, whitened)
+        mean = no_zone_mean[0, self._reported]
         table = profile_table(self.axis.positions(batch.origin_ms[0]), mean, self._sd)
-        if self._mixture is not None:
-            evidence = self._evidence(batch)
+        if self._mixture is not None and evidence is not None:
             averaged = self._mixture.average(evidence, with_variance=True)
             assert averaged.variance is not None
             table["lower"], table["upper"] = (
@@ -144,9 +147,9 @@ class PosteriorJob(Job):
             table["sd"] = np.sqrt(averaged.variance[0, window])
             table["p_in_zone"] = averaged.p_in_zone[0, window]
         table["prior_mean"] = np.atleast_2d(batch.prior_mean)[0, window]
-        shown = (
-            {} if self._root is None else {"draws": self._draws(batch, self._root, SHOWN_DRAWS)[0]}
-        )
+        shown = {}
+        if self._root is not None:
+            shown["draws"] = self._draws(batch, no_zone_mean, evidence, self._root, SHOWN_DRAWS)[0]
         return Detail({"profile": table}, shown)
 
     def shared_arrays(self) -> dict[str, NDArray[Any]]:

@@ -11,7 +11,7 @@ from seisinv.core.arrays import Array, Indices
 from seisinv.io.folder import OutputFolder
 from seisinv.io.records import from_rows, joined, rows
 from seisinv.results import Detail, RecordStore, Result, Section
-from seisinv.survey.blocks import blocks_of, destination
+from seisinv.survey.blocks import blocks_of
 from seisinv.survey.execution import Execution, map_blocks
 from seisinv.survey.layout import Part, Status
 from seisinv.workflows.digest import Tally
@@ -49,7 +49,7 @@ def run(job: Job, setup: Setup, context: Context) -> Result:
             survey,
             part,
             setup.background,
-            1 if is_detailed else _block_size(job, destination(survey, part).relief),
+            1 if is_detailed else _block_size(job, part.extent[1]),
         )
         for part in survey.parts
     )
@@ -72,12 +72,12 @@ def run(job: Job, setup: Setup, context: Context) -> Result:
             if context.execution.progress and not is_detailed:
                 context.execution.progress(store.count, len(survey))
     result.cubes = {name: _stacked(parts) for name, parts in cubes.items()}
-    if task.keeps_cubes or job.command == "svd":
+    if task.keeps_cubes or job.always_shares_arrays:
         result.arrays = job.shared_arrays()
     result.lattice = survey.parts[0].lattice() if len(survey.parts) == 1 else None
     result.digest = tally.digest(result.lattice.bin_area_m2 if result.lattice else None)
     if job.axis.step_ms is not None:
-        starts = [destination(survey, part).start_ms for part in survey.parts]
+        starts = [part.extent[0] for part in survey.parts]
         result.digest["cube_axis"] = {"start_ms": starts, "step_ms": job.axis.step_ms}
     if context.wants_figures and not is_detailed and result.digest["live_traces"]:
         result.section = _section(job, setup)
@@ -141,7 +141,7 @@ def _section(job: Job, setup: Setup) -> Section:
         title,
         label,
         along,
-        start=destination(survey, line).start_ms if job.axis.step_ms else 1,
+        start=line.extent[0] if job.axis.step_ms else 1,
         step=job.axis.step,
         panels={name: np.vstack([output.cubes[name] for output in outputs]) for name in shown},
         fields=joined([output.columns for output in outputs]),

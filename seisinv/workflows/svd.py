@@ -26,6 +26,7 @@ def svd(inputs: Inputs, settings: Settings, context: Context) -> Result:
 
 class SvdJob(Job):
     command = "svd"
+    always_shares_arrays = True
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)

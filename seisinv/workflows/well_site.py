@@ -17,7 +17,7 @@ from seisinv.io.horizons import read_horizon
 from seisinv.io.time_depth import read_time_depth
 from seisinv.io.traces import TraceFile
 from seisinv.io.wells import Logs, read_logs
-from seisinv.survey.background import SharedMean
+from seisinv.survey.background import NO_MEAN
 from seisinv.survey.blocks import blocks_of
 from seisinv.survey.layout import Status, Survey, lay_out, nearest_sample, selected_rows
 from seisinv.survey.picks import picks_at_traces
@@ -97,33 +97,24 @@ def _locate(well: Well, file: TraceFile, settings: Settings) -> int:
 
 def _pick(file: TraceFile, row: int, settings: Settings) -> float | None:
     window = settings.window
-    if window.horizon is None or file.start_ms is None or file.step_ms is None:
+    if window.horizon is None:
         return None
     horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
     pick = picks_at_traces(horizon, file, window.horizon_unit)[row]
     if np.isnan(pick):
         raise InputError(f"{horizon.source} has no pick at the well. Pick it there.")
-    return float(
-        file.start_ms[row] + nearest_sample(pick, file.start_ms[row], file.step_ms) * file.step_ms
-    )
+    starts, step = file.times("a horizon")
+    return float(starts[row] + nearest_sample(pick, starts[row], step) * step)
 
 
 def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
-    if file.start_ms is None or file.step_ms is None:
-        raise ConfigError(
-            f"{file.source} carries no times, which a well tie needs. "
-            "State them with --set axis.step_ms=VALUE --set axis.start_ms=VALUE."
-        )
+    starts, step = file.times("a well tie")
     if well.las.path is None:
         raise ConfigError("calibration.wells.las must name a LAS file. Give its path.")
-    own = (
-        replace(well, time=None) if well.time_depth else well
-    )  # `time` names the other file's curve.
-    row, step, logs = (
-        _locate(well, file, settings),
-        file.step_ms,
-        despiked(read_logs(well.las.path, own)),
-    )
+    row = _locate(well, file, settings)
+    # With a second file, `time` names a curve of that one.
+    own = replace(well, time=None) if well.time_depth else well
+    logs = despiked(read_logs(well.las.path, own))
     depths, times = read_time_depth(logs, well, settings.text.decimal)
     times_ms = log_tools.reading_times(logs.depth_m, logs.velocity, depths, times)
     impedance, pick = log_impedance(logs), _pick(file, row, settings)
@@ -134,7 +125,7 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
         )
         zone_ms = float(top), float(base)
 
-    record = file.start_ms[row] + step * np.array([0, file.samples - 1])
+    record = starts[row] + step * np.array([0, file.samples - 1])
     usable = np.isfinite(impedance) & (times_ms > record[0] - 1000) & (times_ms < record[1] + 1000)
     if usable.sum() < 2 or np.ptp(times_ms[usable]) < FEWEST_SAMPLES * step:
         raise InputError(
@@ -150,7 +141,7 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
     limits.require_within(
         survey.frame.samples, limits.TIE_SAMPLES, "Samples in a tie", "Shorten --window."
     )
-    batch, status = next(blocks_of(survey, survey.parts[0], SharedMean(np.zeros(1)), 1)).load(True)
+    batch, status = next(blocks_of(survey, survey.parts[0], NO_MEAN, 1)).load(True)
     if batch is None:
         reason = Status(status[0]).word.replace("_", " ")
         raise InputError(

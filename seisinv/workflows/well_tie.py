@@ -30,8 +30,7 @@ def noise_settings(fitted: noise.Noise, step_ms: float) -> Noise:
 
 def tie_wells(file: TraceFile, settings: Settings) -> Result:
     sites = [open_well(well, file, settings) for well in settings.calibration.wells]
-    step = file.step_ms
-    assert step is not None
+    _, step = file.times("a well tie")
     wells = [site.data for site in sites]
     search = TieSearch(wells, settings.calibration.max_shift_ms / step)
     estimate = estimate_wavelet(search, wells)
