@@ -71,7 +71,7 @@ def write_cube(path, count, make, ibm=False):
             headers["i"], headers["j"] = i + 1, j + 1
             headers["x"], headers["y"] = 400_000 + 25 * j, 6_000_000 + 25 * i
             raw = headers.view(np.uint8).reshape(-1, TRACE_HEADER)
-            block = cubes.segy_traces(raw, ">", values, np.ones(len(values), bool), axis)
+            block = cubes.segy_traces(raw, values, np.ones(len(values), bool), axis)
             if ibm:
                 power = np.floor(np.log2(np.abs(values)) / 4).astype(int) + 1
                 fraction = (np.abs(values) / 16.0**power * 2**24).astype(int)

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from seisinv.api.calibration import calibrate
     from seisinv.api.inversion import check, decide, posterior, scale, simulate, svd, zones
-    from seisinv.api.tools import calibrate, info, report, synth
+    from seisinv.api.tools import info, report, synth
     from seisinv.errors import SeisinvError
     from seisinv.results import Result
 
@@ -40,7 +41,8 @@ def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    modules = map(import_module, ("seisinv.errors", "seisinv.api.inversion", "seisinv.api.tools"))
+    homes = ("errors", "api.inversion", "api.calibration", "api.tools")
+    modules = (import_module(f"seisinv.{home}") for home in homes)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 

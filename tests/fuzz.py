@@ -18,10 +18,12 @@ with atheris.instrument_imports(include=["seisinv"]):
     import seisinv
     import seisinv.api.inversion
     import seisinv.api.tools
-    from seisinv.config.schema import Source, Wavelet, Well
+    from seisinv.config.schema import Wavelet
+    from seisinv.config.values import Source
+    from seisinv.config.wells import Well
     from seisinv.io.time_depth import read_time_depth
     from seisinv.io.wells import read_logs
-    from seisinv.workflows.operators import wavelet_taps
+    from seisinv.model.operators import wavelet_taps
 
 from tests.helpers import ALONG_HORIZON, FIELD, write, write_segy, zone_traces
 

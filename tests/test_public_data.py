@@ -7,7 +7,9 @@ import pytest
 
 import seisinv
 from benchmarks import experiments
-from seisinv.config.schema import Settings, Source, Well
+from seisinv.config.schema import Settings
+from seisinv.config.values import Source
+from seisinv.config.wells import Well
 from seisinv.core.arrays import rms
 from seisinv.io.inputs import open_traces
 from seisinv.io.time_depth import read_time_depth

@@ -5,15 +5,15 @@ from typing import Literal, Unpack
 
 from seisinv.api.arguments import Config, Options, Traces
 from seisinv.api.running import execute
+from seisinv.commands.check import check as _check
+from seisinv.commands.posterior import posterior as _posterior
+from seisinv.commands.scale import scale as _scale
+from seisinv.commands.simulate import simulate as _simulate
+from seisinv.commands.svd import svd as _svd
+from seisinv.commands.zones import decide as _decide
+from seisinv.commands.zones import zones as _zones
 from seisinv.config.schema import Cube
 from seisinv.results import Result
-from seisinv.workflows.check import check as _check
-from seisinv.workflows.posterior import posterior as _posterior
-from seisinv.workflows.scale import scale as _scale
-from seisinv.workflows.simulate import simulate as _simulate
-from seisinv.workflows.svd import svd as _svd
-from seisinv.workflows.zones import decide as _decide
-from seisinv.workflows.zones import zones as _zones
 
 ZonePrior = Literal["half-zero", "uniform"] | float | None
 """A number is the prior probability of no zone."""

@@ -12,19 +12,20 @@ import numpy as np
 from seisinv import __version__
 from seisinv.api.arguments import Config, Options, Traces, as_inputs, config_file, resolve_settings
 from seisinv.config.parsing import format_yaml
-from seisinv.config.schema import FORMAT_VERSION, Settings, Source
+from seisinv.config.schema import FORMAT_VERSION, Settings
 from seisinv.config.settings import named_files, to_plain
+from seisinv.config.values import Source
+from seisinv.engine.execution import Execution
+from seisinv.engine.run import Context
 from seisinv.errors import InputError, OutputError, printable
 from seisinv.io.files import STANDARD_INPUT, require_files
 from seisinv.io.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
 from seisinv.io.records import csv_bytes
+from seisinv.model.operators import with_operator
+from seisinv.model.problem import Inputs
 from seisinv.present import words
 from seisinv.results import Result
 from seisinv.survey.blocks import file_name
-from seisinv.survey.execution import Execution
-from seisinv.workflows.operators import with_operator
-from seisinv.workflows.problem import Inputs
-from seisinv.workflows.run import Context
 
 Workflow = Callable[[Inputs, Settings, Context], Result]
 

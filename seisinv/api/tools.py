@@ -1,20 +1,19 @@
-"""The functions around an inversion: inspect, calibrate, make demo data, and report."""
+"""The functions around an inversion: inspect, make demo data, and report."""
 
-from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Unpack
 
 from numpy.typing import ArrayLike
 
-from seisinv.api.arguments import Config, FilePath, Options, Traces
+from seisinv.api.arguments import Config, FilePath, Options
 from seisinv.api.running import execute
+from seisinv.commands.info import Kind
+from seisinv.commands.info import info as _info
 from seisinv.config.schema import Settings
+from seisinv.engine.run import Context
+from seisinv.model.problem import Inputs
 from seisinv.results import Result
-from seisinv.workflows.info import Kind
-from seisinv.workflows.info import info as _info
-from seisinv.workflows.problem import Inputs
-from seisinv.workflows.run import Context
 
 
 def info(
@@ -32,36 +31,6 @@ def info(
     return execute("info", partial(_info, kind=kind), file, config, {}, options)
 
 
-def calibrate(
-    seismic: Traces,
-    config: Config = None,
-    *,
-    wells: Sequence[Mapping[str, Any]] | None = None,
-    window: tuple[float, float] | None = None,
-    polarity: Literal["normal", "reverse"] | None = None,
-    force: bool | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """The model from the data. `result.settings` is then a config for every other function.
-
-    Each well is a dict with the keys of `calibration.wells`, such as `las` and `time_depth`. If one
-    does not tie, its record says so in `ties`, and the settings gain no model unless `force`.
-
-    >>> fitted = calibrate("data/seis00.txt")
-    >>> round(fitted.settings.noise.variance, 2)
-    0.04
-    """
-    from seisinv.workflows.calibrate import calibrate as workflow
-
-    own = {
-        "calibration.wells": wells,
-        "calibration.window": window,
-        "calibration.polarity": polarity,
-        "calibration.force": force,
-    }
-    return execute("calibrate", workflow, seismic, config, own, options)
-
-
 def synth(
     *,
     exercise: bool = False,
@@ -77,7 +46,7 @@ def synth(
     ...     synth(out=folder, inlines=5, crosslines=4).record["samples"]
     200
     """
-    from seisinv.workflows.synth import synth_exercise, synth_survey
+    from seisinv.demo.synth import synth_exercise, synth_survey
 
     def workflow(inputs: Inputs, settings: Settings, context: Context) -> Result:
         assert context.folder is not None

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from seisinv.results import Result
 
 MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
+FILES = "Text, .npy or SEG-Y files, or - for standard input."
+
+Pair = tuple[float, float] | None
 
 
 class Format(StrEnum):

@@ -2,45 +2,31 @@
 
 from collections.abc import Iterable
 from operator import attrgetter
-from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta
 from msgspec.structs import replace
 
 from seisinv import limits
+from seisinv.config.files import Axis, Segy, Text, Window
+from seisinv.config.values import (
+    Interval,
+    Line,
+    NonNegative,
+    Number,
+    Position,
+    Positive,
+    Section,
+    Source,
+    TimeUnit,
+)
+from seisinv.config.wells import Calibration
 from seisinv.errors import ConfigError
 
-Number = Annotated[float, Meta(ge=-1e60, le=1e60)]
-NonNegative = Annotated[float, Meta(ge=0, le=1e60)]
-Positive = Annotated[float, Meta(ge=1e-60, le=1e60)]
-Position = Annotated[float, Meta(ge=-1e9, le=1e9)]
-Interval = Annotated[float, Meta(ge=1e-6, le=1e6)]
-Line = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
-HeaderByte = Annotated[int, Meta(ge=1, le=237)]
-TimeUnit = Literal["ms", "s"]
 Cube = Literal["sd", "impedance", "residual", "in-zone"]
 
 FORMAT_VERSION = 1
 """Of saved configs and output folders."""
-
-
-class Source:
-    """Numbers given as a file, or directly as a number or an array."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-    @property
-    def path(self) -> Path | None:
-        return self.value if isinstance(self.value, Path) else None
-
-    def __repr__(self) -> str:
-        return str(self.value) if isinstance(self.value, Path | float) else "<array>"
-
-
-class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    pass
 
 
 class Wavelet(Section, frozen=True):
@@ -51,21 +37,6 @@ class Wavelet(Section, frozen=True):
     step_ms: Interval | None = None
     zero_sample: Position | None = None
     time_unit: TimeUnit | None = None
-
-
-class Axis(Section, frozen=True):
-    start_ms: Position | None = None
-    step_ms: Interval | None = None
-    time_unit: TimeUnit | None = None
-
-
-class Window(Section, frozen=True):
-    start: Position | None = field(default=None, name="from")
-    end: Position | None = field(default=None, name="to")
-    horizon: Source | None = None
-    horizon_name: str | None = None
-    horizon_columns: list[Literal["inline", "crossline", "x", "y", "z", "skip"]] | None = None
-    horizon_unit: TimeUnit | None = None
 
 
 class Prior(Section, frozen=True):
@@ -127,39 +98,6 @@ class Select(Section, frozen=True):
     trace: Annotated[int, Meta(ge=1)] | None = None
     inline: tuple[Line, Line] | None = None
     crossline: tuple[Line, Line] | None = None
-
-
-class Text(Section, frozen=True):
-    layout: Literal["columns", "rows", "wrapped", "lines"] | None = None
-    decimal: Literal["point", "comma"] | None = None
-
-
-class Segy(Section, frozen=True):
-    inline_byte: HeaderByte = 189
-    crossline_byte: HeaderByte = 193
-    x_byte: HeaderByte = 181
-    y_byte: HeaderByte = 185
-
-
-class Well(Section, frozen=True):
-    las: Source
-    time_depth: Source | None = None
-    inline: Line | None = None
-    crossline: Line | None = None
-    trace: Annotated[int, Meta(ge=1)] | None = None
-    zone: tuple[Position, Position] | None = None
-    zone_depth: tuple[Position, Position] | None = None
-    sonic: str | None = None
-    density: str | None = None
-    time: str | None = None
-
-
-class Calibration(Section, frozen=True):
-    wells: Annotated[tuple[Well, ...], Meta(max_length=50)] = ()
-    window: tuple[Position, Position] | None = None
-    max_shift_ms: Annotated[float, Meta(ge=0, le=500)] = 40.0
-    polarity: Literal["normal", "reverse"] | None = None
-    force: bool = False
 
 
 class Settings(Section, frozen=True):

@@ -11,7 +11,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from seisinv.config.schema import ALTERNATIVES, FORMAT_VERSION, Settings, Source, Wavelet, Well
+from seisinv.config.schema import ALTERNATIVES, FORMAT_VERSION, Settings, Wavelet
+from seisinv.config.values import Source
+from seisinv.config.wells import Well
 from seisinv.errors import ConfigError, printable
 
 Locate = Callable[[Path], Path]

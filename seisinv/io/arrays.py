@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seisinv import limits
-from seisinv.config.schema import Source
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
 from seisinv.io.files import label

@@ -10,9 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seisinv import __version__
-from seisinv.core.arrays import Array, Mask
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import OutputError
-from seisinv.io.segy import FILE_HEADER, TEXT_HEADER, TIME_FIELDS, TRACE_HEADER, Order, header_type
+from seisinv.io.segy import (
+    FILE_HEADER,
+    TEXT_HEADER,
+    TIME_FIELDS,
+    TRACE_HEADER,
+    SegyStore,
+    header_type,
+)
 
 
 @dataclass(frozen=True)
@@ -24,8 +31,8 @@ class CubeAxis:
     samples: int
 
 
-def segy_file_header(axis: CubeAxis, description: str, in_feet: bool = False) -> bytes:
-    """The text and binary headers of a revision 1 file."""
+def segy_file_header(axis: CubeAxis, description: str, source: SegyStore | None = None) -> bytes:
+    """The text and binary headers of a revision 1 file, for results from `source`."""
     if axis.samples > 65_535 or not 1 <= round(axis.step_ms * 1000) <= 65_535:
         raise OutputError(
             f"SEG-Y cannot hold {axis.samples} samples at {axis.step_ms:g} ms. "
@@ -45,7 +52,7 @@ def segy_file_header(axis: CubeAxis, description: str, in_feet: bool = False) ->
         3221: axis.samples,
         3225: 5,  # IEEE floats
         3229: 4,  # stacked
-        3255: 2 if in_feet else 1,
+        3255: 2 if source and source.in_feet else 1,
         3501: 0x0100,  # revision
         3503: 1,  # traces of one length
     }
@@ -63,14 +70,20 @@ def _swapped_bytes() -> list[int]:
     return [byte - 1 for a, b in pairwise(starts) for byte in range(b - 1, a - 1, -1)]
 
 
+def trace_headers(source: SegyStore, rows: Indices) -> NDArray[np.uint8]:
+    """The input's own headers, as a written file holds them, (traces, 240)."""
+    headers = source.headers(rows)
+    return headers if source.order == ">" else headers[:, _swapped_bytes()]
+
+
 def segy_traces(
-    headers: NDArray[np.uint8], order: Order, values: Array, live: Mask, axis: CubeAxis
+    headers: NDArray[np.uint8], values: Array, live: Mask, axis: CubeAxis
 ) -> NDArray[Any]:
-    """Traces under the input's own headers, with the new time axis and dead marks."""
+    """Traces under `trace_headers`, with the new time axis and dead marks."""
     records = np.empty(
         len(values), [("header", "u1", (TRACE_HEADER,)), ("samples", ">f4", (axis.samples,))]
     )
-    records["header"] = headers if order == ">" else headers[:, _swapped_bytes()]
+    records["header"] = headers
     with np.errstate(over="ignore"):
         records["samples"] = values
     fields = records.view(header_type(">", records.itemsize, **TIME_FIELDS))

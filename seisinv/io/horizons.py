@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seisinv.config.schema import Source, Window
+from seisinv.config.files import Window
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import as_table, is_npy

@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from seisinv.config.schema import Axis, Segy
+from seisinv.config.files import Axis, Segy
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError, printable
 from seisinv.io.files import label

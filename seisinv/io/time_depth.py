@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from seisinv.config.schema import Source, Well
+from seisinv.config.values import Source
+from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError
 from seisinv.io.arrays import as_table, describe

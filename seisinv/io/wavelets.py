@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seisinv.config.schema import Source, Wavelet
+from seisinv.config.schema import Wavelet
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError
 from seisinv.io.arrays import as_table, is_npy

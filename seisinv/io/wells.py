@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from seisinv.config.schema import Well
+from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
 from seisinv.io.files import label, read_text

@@ -1,1 +1,1 @@
-"""Traces in bulk: their windows, their blocks, and running one function over the blocks."""
+"""Traces in bulk: their picks, their windows, and the blocks that they are read in."""

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seisinv import limits
-from seisinv.config.schema import Select, Settings, Window
+from seisinv.config.files import Window
+from seisinv.config.schema import Select, Settings
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import ConfigError, InputError, printable
 from seisinv.io.horizons import read_horizon

@@ -10,7 +10,7 @@ import distributed
 import pytest
 
 import seisinv
-from seisinv.workflows import run
+from seisinv.engine import run
 from tests.helpers import assert_same_records
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import seisinv
-from seisinv.config.schema import Source, Window
+from seisinv.config.files import Window
+from seisinv.config.values import Source
+from seisinv.engine import run
 from seisinv.io.horizons import read_horizon
-from seisinv.workflows import run
 from tests.helpers import (
     ALONG_HORIZON,
     FIELD,

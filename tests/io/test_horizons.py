@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seisinv.config.schema import Settings, Source, Window
+from seisinv.config.files import Window
+from seisinv.config.schema import Settings
+from seisinv.config.values import Source
 from seisinv.errors import InputError
 from seisinv.io import records
 from seisinv.io.horizons import read_horizon

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seisinv.config.schema import Axis, Segy, Settings
+from seisinv.config.files import Axis, Segy
+from seisinv.config.schema import Settings
 from seisinv.errors import InputError
 from seisinv.io.inputs import open_traces
 from tests.helpers import read_segy, write, write_segy

@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from seisinv.config.schema import Settings, Source, Text
+from seisinv.config.files import Text
+from seisinv.config.schema import Settings
+from seisinv.config.values import Source
 from seisinv.errors import InputError, SeisinvError
 from seisinv.io import records
 from seisinv.io.arrays import read_matrix

@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seisinv.config.schema import Source, Wavelet
+from seisinv.config.schema import Wavelet
+from seisinv.config.values import Source
 from seisinv.errors import InputError
 from seisinv.io.wavelets import read_wavelet
-from seisinv.workflows.operators import wavelet_taps
+from seisinv.model.operators import wavelet_taps
 from tests import reference
 from tests.helpers import write
 

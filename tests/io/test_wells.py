@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seisinv.config.schema import Source, Well
-from seisinv.core import logs as log_tools
+from seisinv.calibration import logs as log_tools
+from seisinv.config.values import Source
+from seisinv.config.wells import Well
 from seisinv.errors import InputError
 from seisinv.io.time_depth import read_time_depth
 from seisinv.io.wells import read_logs

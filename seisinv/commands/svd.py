@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.core.svd import decompose
+from seisinv.engine.job import Answer, Job
+from seisinv.engine.run import Context, run, run_without_traces
 from seisinv.io.records import Columns
+from seisinv.model.problem import Inputs, Problem, set_up
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.job import Answer, Job
-from seisinv.workflows.problem import Inputs, Problem, set_up
-from seisinv.workflows.run import Context, run, run_without_traces
 
 
 def svd(inputs: Inputs, settings: Settings, context: Context) -> Result:

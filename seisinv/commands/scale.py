@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from seisinv.commands.zones import candidate_table
 from seisinv.config.schema import Settings, with_exercise_defaults
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.checks import assess_fit
@@ -9,15 +10,14 @@ from seisinv.core.gaussian import OUTSIDE_RANGE
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.likelihood import ZoneLikelihood
 from seisinv.core.scale import InverseGamma
+from seisinv.engine.job import Answer, Job, fit_fields
+from seisinv.engine.run import Context, run
 from seisinv.errors import ConfigError, ModelError
 from seisinv.io.records import Columns
+from seisinv.model.axis import BASE, CENTRE, TOP
+from seisinv.model.problem import Inputs, Problem, set_up
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.axis import BASE, CENTRE, TOP
-from seisinv.workflows.job import Answer, Job, fit_fields
-from seisinv.workflows.problem import Inputs, Problem, set_up
-from seisinv.workflows.run import Context, run
-from seisinv.workflows.zones import candidate_table
 
 
 def scale(inputs: Inputs, settings: Settings, context: Context) -> Result:

@@ -10,14 +10,14 @@ from seisinv.core.arrays import Array, Mask, squared_norms
 from seisinv.core.banded import Banded
 from seisinv.core.checks import Fit, assess_fit
 from seisinv.core.gaussian import LinearModel
+from seisinv.engine.digest import Tally
 from seisinv.io import cubes, records
 from seisinv.io.folder import SUMMARY
 from seisinv.io.records import Columns
+from seisinv.model.problem import Problem
 from seisinv.results import Detail
 from seisinv.survey.blocks import Batch, Block
 from seisinv.survey.layout import Status
-from seisinv.workflows.digest import Tally
-from seisinv.workflows.problem import Problem
 
 _STATUS_WORDS = np.array([status.word for status in Status], object)
 
@@ -155,7 +155,7 @@ class BlockTask:
                 rows = records.horizon_bytes(inline, crossline, values, to.traces)
                 files[f"{to.prefix}{name}.dat"] = [heading, rows]
         if to.segy and to.step_ms and answer.cubes:
-            headers = to.segy.headers(block.rows)
+            headers = cubes.trace_headers(to.segy, block.rows)
             for name, values in answer.cubes.items():
                 axis = cubes.CubeAxis(to.start_ms, to.step_ms, to.relief + values.shape[1])
                 about = (
@@ -163,13 +163,9 @@ class BlockTask:
                     if self.job.problem.settings.prior.relative
                     else name
                 )
-                head = (
-                    cubes.segy_file_header(axis, about, to.segy.in_feet)
-                    if block.opens_part
-                    else b""
-                )
+                head = cubes.segy_file_header(axis, about, to.segy) if block.opens_part else b""
                 placed = block.on_one_axis(values, live, 0.0)
-                traces = cubes.segy_traces(headers, to.segy.order, placed, live, axis)
+                traces = cubes.segy_traces(headers, placed, live, axis)
                 files[f"{to.prefix}{name}.sgy"] = [head, traces]
         elif not self.is_detailed or answer.cubes.keys() - {"mean"}:
             for name, values in answer.cubes.items():

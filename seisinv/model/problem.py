@@ -21,11 +21,11 @@ from seisinv.core.zones import ZoneModel
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.arrays import describe
 from seisinv.io.inputs import open_traces
+from seisinv.model import priors
+from seisinv.model.axis import BASE, TOP, ProfileAxis
+from seisinv.model.operators import read_operator, wavelet_taps
 from seisinv.survey.background import Background
 from seisinv.survey.layout import Frame, Survey, frame_between, lay_out
-from seisinv.workflows import priors
-from seisinv.workflows.axis import BASE, TOP, ProfileAxis
-from seisinv.workflows.operators import read_operator, wavelet_taps
 
 Inputs = Sequence[Path | ArrayLike]
 

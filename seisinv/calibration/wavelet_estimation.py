@@ -11,11 +11,11 @@ from itertools import product
 import numpy as np
 from scipy import special
 
+from seisinv.calibration.noise import Noise, fit_noise, lag_products
+from seisinv.calibration.tie import RickerTie, TieData, TieSearch
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array, rms, squared_norms
 from seisinv.core.gaussian import LinearModel, factorise, square_root
-from seisinv.core.noise import Noise, fit_noise, lag_products
-from seisinv.core.tie import RickerTie, TieData, TieSearch
 
 _SIZES = (0.04, 0.08, 0.16, 0.32)
 """Of the departure, against the Ricker's peak."""

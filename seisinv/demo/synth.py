@@ -9,17 +9,18 @@ import numpy as np
 
 from seisinv import limits
 from seisinv.config.schema import Settings
-from seisinv.core import demo, wavelet
+from seisinv.core import wavelet
 from seisinv.core.arrays import Indices
 from seisinv.core.covariance import correlation_matrix
+from seisinv.demo import earth as demo
+from seisinv.engine.execution import map_blocks
+from seisinv.engine.run import Context
 from seisinv.errors import ConfigError
 from seisinv.io import cubes, records
 from seisinv.io.folder import OutputFolder
 from seisinv.io.records import Record
 from seisinv.io.segy import TRACE_HEADER, header_type
 from seisinv.results import Result
-from seisinv.survey.execution import map_blocks
-from seisinv.workflows.run import Context
 
 _FIRST_INLINE, _FIRST_CROSSLINE, _BIN_M = 100, 300, 25.0
 _BLOCK = 4096
@@ -124,7 +125,7 @@ class _Survey:
             "contrast": truth.contrast.round(4) * sand,
         }
         return len(i), {
-            "survey.sgy": cubes.segy_traces(raw, ">", values, live, self.axis),
+            "survey.sgy": cubes.segy_traces(raw, values, live, self.axis),
             "horizon.dat": records.horizon_bytes(
                 inline, crossline, picks, self.inlines * self.crosslines
             ),

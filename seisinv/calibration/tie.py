@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import optimize, special
 
+from seisinv.calibration.logs import TimeLog
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array, Mask, squared_norms
-from seisinv.core.logs import TimeLog
 
 _SHIFTS_PER_PERIOD = 24
 _PHASES = np.radians(np.arange(0, 360, 7.5))

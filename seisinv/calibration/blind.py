@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize
 
+from seisinv.calibration.noise import Noise, fit_noise
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.covariance import correlation_matrix
 from seisinv.core.gaussian import LinearModel, log_normal_density
-from seisinv.core.noise import Noise, fit_noise
 
 _LEAST_NOISE = 0.05
 """Share of the power at each frequency that is never taken for signal."""

@@ -7,11 +7,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from seisinv import limits
-from seisinv.config.schema import Select, Settings, Well, Window
-from seisinv.core import logs as log_tools
+from seisinv.calibration import logs as log_tools
+from seisinv.calibration.logs import TimeLog
+from seisinv.calibration.tie import TieData
+from seisinv.config.files import Window
+from seisinv.config.schema import Select, Settings
+from seisinv.config.wells import Well
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.logs import TimeLog
-from seisinv.core.tie import TieData
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.horizons import read_horizon
 from seisinv.io.time_depth import read_time_depth

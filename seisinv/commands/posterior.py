@@ -12,13 +12,13 @@ from seisinv.core.arrays import Array, Indices
 from seisinv.core.gaussian import square_root
 from seisinv.core.likelihood import Evidence
 from seisinv.core.mixture import ZoneMixture
+from seisinv.engine.job import Answer, Job, ProfileMean, fit_fields
+from seisinv.engine.run import Context, run
 from seisinv.errors import ConfigError
 from seisinv.io.records import Columns
+from seisinv.model.problem import ZONE_KEYS, Inputs, Problem, set_up
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.job import Answer, Job, ProfileMean, fit_fields
-from seisinv.workflows.problem import ZONE_KEYS, Inputs, Problem, set_up
-from seisinv.workflows.run import Context, run
 
 BAND = (0.025, 0.975)
 SHOWN_DRAWS = 5

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from seisinv import limits
-from seisinv.config.schema import Settings, Source, Wavelet
+from seisinv.config.schema import Settings, Wavelet
+from seisinv.config.values import Source
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError

@@ -8,36 +8,30 @@ import numpy as np
 from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
-from seisinv.config.schema import (
-    Axis,
-    Noise,
-    Select,
-    Settings,
-    Source,
-    Wavelet,
-    with_exercise_defaults,
-)
-from seisinv.core import blind
+from seisinv.calibration import blind
+from seisinv.calibration.tie import dominant_period
+from seisinv.calibration.well_prior import rounded
+from seisinv.calibration.well_site import FEWEST_SAMPLES
+from seisinv.calibration.well_tie import noise_settings, tie_wells
+from seisinv.config.files import Axis
+from seisinv.config.schema import Noise, Select, Settings, Wavelet, with_exercise_defaults
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array
 from seisinv.core.covariance import CORRELATIONS
-from seisinv.core.tie import dominant_period
 from seisinv.core.wavelet import amplitude_spectrum
+from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.inputs import open_traces
 from seisinv.io.records import from_rows
 from seisinv.io.segy import is_segy
+from seisinv.model import priors
+from seisinv.model.axis import ProfileAxis
+from seisinv.model.operators import default_operator, with_operator
+from seisinv.model.problem import Inputs, matrix_and_survey, open_survey
 from seisinv.results import Detail, Result
 from seisinv.survey.background import NO_MEAN, Background
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Survey
-from seisinv.workflows import priors
-from seisinv.workflows.axis import ProfileAxis
-from seisinv.workflows.operators import default_operator, with_operator
-from seisinv.workflows.problem import Inputs, matrix_and_survey, open_survey
-from seisinv.workflows.run import Context
-from seisinv.workflows.well_prior import rounded
-from seisinv.workflows.well_site import FEWEST_SAMPLES
-from seisinv.workflows.well_tie import noise_settings, tie_wells
 
 _NO_TIE = dict.fromkeys(
     ["correlation", "shift_ms", "phase_deg", "holdout_rmse", "holdout_coverage_80"]

@@ -6,18 +6,20 @@ import numpy as np
 from msgspec.structs import replace
 from scipy import special
 
-from seisinv.config.schema import Noise, Select, Settings, Source, Wavelet, Window
-from seisinv.core import noise, validation
+from seisinv.calibration import noise, validation
+from seisinv.calibration.tie import TieData, TieSearch
+from seisinv.calibration.validation import Inversion, Verdict
+from seisinv.calibration.wavelet_estimation import WaveletEstimate, constant_phase, estimate_wavelet
+from seisinv.calibration.well_prior import fit_prior, prior_settings, rounded, zone_settings
+from seisinv.calibration.well_site import FEWEST_SAMPLES, WellSite, open_well
+from seisinv.config.files import Window
+from seisinv.config.schema import Noise, Select, Settings, Wavelet
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array, rms
-from seisinv.core.tie import TieData, TieSearch
-from seisinv.core.validation import Inversion, Verdict
 from seisinv.core.wavelet import amplitude_spectrum
-from seisinv.core.wavelet_estimation import WaveletEstimate, constant_phase, estimate_wavelet
 from seisinv.io.records import Record, from_rows
 from seisinv.io.traces import TraceFile
 from seisinv.results import Detail, Result
-from seisinv.workflows.well_prior import fit_prior, prior_settings, rounded, zone_settings
-from seisinv.workflows.well_site import FEWEST_SAMPLES, WellSite, open_well
 
 
 def noise_settings(fitted: noise.Noise, step_ms: float) -> Noise:

@@ -8,15 +8,15 @@ import numpy as np
 
 from seisinv import limits
 from seisinv.core.arrays import Array, Indices
+from seisinv.engine.digest import Tally
+from seisinv.engine.execution import Execution, map_blocks
+from seisinv.engine.job import BlockTask, Job
 from seisinv.io.folder import OutputFolder
 from seisinv.io.records import from_rows, joined, rows
+from seisinv.model.problem import Setup
 from seisinv.results import Detail, RecordStore, Result, Section
 from seisinv.survey.blocks import blocks_of
-from seisinv.survey.execution import Execution, map_blocks
 from seisinv.survey.layout import Part, Status
-from seisinv.workflows.digest import Tally
-from seisinv.workflows.job import BlockTask, Job
-from seisinv.workflows.problem import Setup
 
 BLOCK_VALUES = 1_200_000
 _BLOCK_TRACES = (30, 7000)

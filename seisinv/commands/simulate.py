@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seisinv import limits
+from seisinv.commands.posterior import SHOWN_DRAWS, profile_table
 from seisinv.config.schema import Settings, required
 from seisinv.core import exceedance
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import Gaussian, square_root
+from seisinv.engine.job import Answer, Job, ProfileMean
+from seisinv.engine.run import Context, run, run_without_traces
 from seisinv.io.records import Columns, rows
+from seisinv.model.problem import Inputs, Problem, set_up
 from seisinv.results import Detail, Result
 from seisinv.survey.background import SharedMean
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.job import Answer, Job, ProfileMean
-from seisinv.workflows.posterior import SHOWN_DRAWS, profile_table
-from seisinv.workflows.problem import Inputs, Problem, set_up
-from seisinv.workflows.run import Context, run, run_without_traces
 
 
 def simulate(inputs: Inputs, settings: Settings, context: Context) -> Result:

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from seisinv.config.schema import Prior, Settings, Source, Zones
-from seisinv.core import logs
+from seisinv.calibration import logs
+from seisinv.calibration.well_site import WellSite
+from seisinv.config.schema import Prior, Settings, Zones
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Mask
 from seisinv.core.covariance import correlation_matrix
 from seisinv.errors import InputError
-from seisinv.workflows import priors
-from seisinv.workflows.axis import ProfileAxis
-from seisinv.workflows.well_site import WellSite
+from seisinv.model import priors
+from seisinv.model.axis import ProfileAxis
 
 BACKGROUND_SD_MS = 40
 """Of the Gaussian that smooths a log. It keeps what lies below about 5 Hz, which seismic lacks."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage, optimize
 
+from seisinv.calibration.noise import lag_products
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.covariance import CORRELATIONS
 from seisinv.core.gaussian import factorise
-from seisinv.core.noise import lag_products
 
 FINE = 8
 """Points a sample on the grid that a log is filtered on."""

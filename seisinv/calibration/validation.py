@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seisinv.calibration.tie import TieData, TieSearch
+from seisinv.calibration.wavelet_estimation import WaveletEstimate, estimate_wavelet
 from seisinv.core.arrays import Array
 from seisinv.core.covariance import correlation_matrix
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.tie import TieData, TieSearch
 from seisinv.core.wavelet import impedance_operator
-from seisinv.core.wavelet_estimation import WaveletEstimate, estimate_wavelet
 
 _SURROGATES = 400
 

@@ -8,9 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from seisinv.config.schema import Settings, Source, Wavelet
+from seisinv.config.schema import Settings, Wavelet
+from seisinv.config.values import Source
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.wavelet import amplitude_spectrum
+from seisinv.engine.execution import map_blocks
+from seisinv.engine.run import BLOCK_VALUES, Context, line_through
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import is_npy
 from seisinv.io.files import STANDARD_INPUT
@@ -21,13 +24,11 @@ from seisinv.io.segy import is_segy
 from seisinv.io.traces import TraceFile, line_step
 from seisinv.io.wavelets import read_wavelet
 from seisinv.io.wells import is_las, read_logs
+from seisinv.model.problem import Inputs
 from seisinv.results import Result, Section
 from seisinv.survey.background import NO_MEAN
 from seisinv.survey.blocks import Block, blocks_of
-from seisinv.survey.execution import map_blocks
 from seisinv.survey.layout import Frame, Part, Status, Survey, selected_rows
-from seisinv.workflows.problem import Inputs
-from seisinv.workflows.run import BLOCK_VALUES, Context, line_through
 
 Kind = Literal["traces", "horizon", "wavelet", "well"]
 

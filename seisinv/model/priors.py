@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from seisinv.config.schema import Settings, Source, required
+from seisinv.config.schema import Settings, required
+from seisinv.config.values import Source
 from seisinv.core import covariance
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError, printable
@@ -10,9 +11,9 @@ from seisinv.io.arrays import as_table, describe, read_matrix
 from seisinv.io.inputs import milliseconds_per_unit
 from seisinv.io.segy import is_segy, open_segy
 from seisinv.io.text_traces import arrange
+from seisinv.model.axis import ProfileAxis
 from seisinv.survey.background import Background, CubeMean, CurveMean, SharedMean, require_logarithm
 from seisinv.survey.layout import Survey
-from seisinv.workflows.axis import ProfileAxis
 
 
 def _covariance_file(source: Source, key: str, sizes: set[int], decimal: str | None) -> Array:

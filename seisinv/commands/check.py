@@ -5,11 +5,11 @@ import numpy as np
 from seisinv import limits
 from seisinv.config.schema import Settings
 from seisinv.core import checks
+from seisinv.engine.job import Answer, Job
+from seisinv.engine.run import Context, run
+from seisinv.model.problem import Inputs, Problem, set_up
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.job import Answer, Job
-from seisinv.workflows.problem import Inputs, Problem, set_up
-from seisinv.workflows.run import Context, run
 
 
 def check(inputs: Inputs, settings: Settings, context: Context) -> Result:

@@ -11,14 +11,14 @@ from seisinv.core import decision
 from seisinv.core.arrays import Array
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.zones import ZoneModel, ZonePosterior, quantiles
+from seisinv.engine.job import Answer, Job, fit_fields
+from seisinv.engine.run import Context, run
 from seisinv.errors import ConfigError
 from seisinv.io.records import Columns, joined
+from seisinv.model.axis import BASE, TOP, ProfileAxis
+from seisinv.model.problem import ZONE_KEYS, Inputs, Problem, set_up
 from seisinv.results import Detail, Result
 from seisinv.survey.blocks import Batch
-from seisinv.workflows.axis import BASE, TOP, ProfileAxis
-from seisinv.workflows.job import Answer, Job, fit_fields
-from seisinv.workflows.problem import ZONE_KEYS, Inputs, Problem, set_up
-from seisinv.workflows.run import Context, run
 
 _VERDICTS = np.array(["do not invest", "invest", "zone at grid edge", "model rejected"], object)
 

@@ -1,0 +1,1 @@
+"""Synthetic earths, and the files that an interpreter would hold of them."""

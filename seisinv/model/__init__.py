@@ -1,0 +1,1 @@
+"""The model as a frozen value, and its translation from and to settings."""

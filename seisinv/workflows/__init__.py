@@ -1,1 +1,0 @@
-"""One module for each command: settings and traces in, a result out."""
