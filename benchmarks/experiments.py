@@ -9,8 +9,8 @@ from seisinv.core import wavelet
 from seisinv.core.arrays import rms
 from seisinv.core.covariance import correlation_matrix
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.likelihood import ZoneLikelihood
+from seisinv.core.grid import ZoneBasis, ZoneGrid
+from seisinv.core.likelihood import Contrast, ZoneLikelihood
 from seisinv.core.scale import InverseGamma
 from seisinv.core.zones import ZoneModel
 
@@ -32,18 +32,21 @@ def calibration(count, contrast_sd, integrate_scale, seed=0):
     `p_no_zone` the count, its mean, and the share of traces that had no zone.
     """
     rng, operator = np.random.default_rng(seed), np.loadtxt(OPERATOR)
-    grid = ZoneGrid(range(29, 60), range(39, 70))
+    grid = ZoneGrid(range(29, 60), range(40, 71))
     truth, has_zone = rng.integers(len(grid), size=count), rng.random(count) < 0.5
     root = np.sqrt(1.5 / rng.gamma(2.5, size=(count, 1))) if integrate_scale else 1.0
     contrast = -5 + root * contrast_sd * rng.standard_normal((count, 1))
-    inside = (grid.top[truth, None] <= SAMPLES) & (grid.base[truth, None] >= SAMPLES)
+    inside = (grid.top[truth, None] <= SAMPLES) & (grid.base[truth, None] > SAMPLES)
     traces = (
         root * _backgrounds(operator, count, rng)
         + (contrast * inside * has_zone[:, None]) @ operator.T
     )
     scale = InverseGamma(2.5, 1.5) if integrate_scale else None
     likelihood = ZoneLikelihood(
-        LinearModel(operator, PRIOR, 0.04 * np.eye(101)), grid, -5.0, contrast_sd, scale
+        LinearModel(operator, PRIOR, 0.04 * np.eye(101)),
+        ZoneBasis.between_samples(grid, operator),
+        Contrast(-5.0, contrast_sd),
+        scale,
     )
     posterior = ZoneModel(likelihood, 0.5).posterior(likelihood.evidence(traces))
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from seisinv.api.inversion import check, decide, posterior, scale, simulate, svd, zones
     from seisinv.api.tools import info, report, synth
     from seisinv.errors import SeisinvError
-    from seisinv.results import Result
+    from seisinv.results.base import Result
 
 __all__ = [
     "Result",
@@ -41,7 +41,7 @@ def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    homes = ("errors", "api.inversion", "api.calibration", "api.tools")
+    homes = ("errors", "results.base", "api.inversion", "api.calibration", "api.tools")
     modules = (import_module(f"seisinv.{home}") for home in homes)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 

@@ -50,3 +50,32 @@ def test_bad_arrays_are_refused(traces):
 def test_a_misspelt_keyword_is_refused():
     with pytest.raises(TypeError, match="sead"):
         seisinv.simulate(sead=1)
+
+
+@pytest.mark.parametrize("out", [None, "run"])
+def test_twelve_traces_and_thirteen_give_the_same_things(out):
+    traces = np.tile(TRACES, (5, 1))
+    few, many = (
+        seisinv.posterior(traces[:count], operator=OPERATOR, out=out, figures=False)
+        for count in (12, 13)
+    )
+    assert few.arrays.keys() == many.arrays.keys() != set()
+    np.testing.assert_allclose(many.cubes["mean"][:12], few.cubes["mean"], atol=1e-12)
+    for name, column in few.tables["profile"].items():
+        found = many.tables["profile"][name][: 12 * 101]
+        np.testing.assert_allclose(found.astype(float), column.astype(float), atol=1e-12)
+
+
+def test_tables_are_not_made_from_traces_that_have_changed():
+    traces = np.tile(TRACES, (5, 1))
+    result = seisinv.zones(traces, operator=OPERATOR)
+    traces *= 2
+    with pytest.raises(seisinv.SeisinvError, match="changed"):
+        _ = result.tables
+
+
+def test_data_that_are_too_quiet_are_not_called_strong():
+    changes = {"scale.prior_shape": 50, "scale.prior_scale": 5000}
+    result = seisinv.scale("data/seis00.txt", set=changes)
+    assert result.record["rejected_as"] == "too quiet"
+    assert "far weaker" in result.findings[0]

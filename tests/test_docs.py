@@ -51,8 +51,8 @@ def test_commands(page):
         exec(code, {})
 
 
-def test_the_reference_names_every_key():
-    text = (ROOT / "docs/reference.md").read_text()
+def test_the_manual_names_every_key():
+    text = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     keys = [
         key for key in all_keys() if not any(other.startswith(f"{key}.") for other in all_keys())
     ]

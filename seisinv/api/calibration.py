@@ -5,7 +5,7 @@ from typing import Any, Literal, Unpack
 
 from seisinv.api.arguments import Config, Options, Traces
 from seisinv.api.running import execute
-from seisinv.results import Result
+from seisinv.results.calibration import Calibration
 
 
 def calibrate(
@@ -17,11 +17,20 @@ def calibrate(
     polarity: Literal["normal", "reverse"] | None = None,
     force: bool | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> Calibration:
     """The model from the data. `result.settings` is then a config for every other function.
 
     Each well is a dict with the keys of `calibration.wells`, such as `las` and `time_depth`. If one
     does not tie, its record says so in `ties`, and the settings gain no model unless `force`.
+
+    Args:
+        seismic: A file, or an array with a trace in each row.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        wells: In place of the config's `calibration.wells`.
+        window: Of the tie, in ms of seismic time.
+        polarity: Of the seismic, where there is no well to show it.
+        force: Give a model even if a well does not tie.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> fitted = calibrate("data/seis00.txt")
     >>> round(fitted.settings.noise.variance, 2)

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from typing import Literal, Unpack
 
+from seisinv.api import workflows
 from seisinv.api.arguments import Config, Options, Traces
 from seisinv.api.running import execute
-from seisinv.commands.check import check as _check
-from seisinv.commands.posterior import posterior as _posterior
-from seisinv.commands.scale import scale as _scale
-from seisinv.commands.simulate import simulate as _simulate
-from seisinv.commands.svd import svd as _svd
-from seisinv.commands.zones import decide as _decide
-from seisinv.commands.zones import zones as _zones
 from seisinv.config.schema import Cube
-from seisinv.results import Result
+from seisinv.results.inversion import (
+    CheckResult,
+    DecisionResult,
+    PosteriorResult,
+    ScaleResult,
+    SimulationResult,
+    SvdResult,
+    ZonesResult,
+)
 
 ZonePrior = Literal["half-zero", "uniform"] | float | None
 """A number is the prior probability of no zone."""
@@ -29,11 +31,21 @@ def posterior(
     cubes: Sequence[Cube] | None = None,
     realisations: int | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> PosteriorResult:
     """The posterior profile, with no zone or, with `zones`, averaged over zones.
 
     The means are in `result.cubes["mean"]`, and for a few traces `result.tables["profile"]` also
     has the standard deviation and the 95% band.
+
+    Args:
+        traces: One or more files, or an array with a trace in each row.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        zones: Average over the candidate zones and no zone.
+        prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
+        integrate_scale: Treat a common factor on all variances as unknown.
+        cubes: Which of "sd", "impedance", "residual" and "in-zone" to add to the mean.
+        realisations: How many cubes of seeded draws to add.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> singular = {"prior": {"covariance": [[1, 0.8], [0.8, 1]]},
     ...             "noise": {"covariance": [[1, 0], [0, 0]]}}
@@ -47,7 +59,7 @@ def posterior(
         "posterior.cubes": cubes,
         "posterior.realisations": realisations,
     }
-    return execute("posterior", _posterior, traces, config, own, options)
+    return execute("posterior", workflows.run_posterior, traces, config, own, options)
 
 
 def simulate(
@@ -56,14 +68,22 @@ def simulate(
     *,
     draws: int | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> SimulationResult:
     """Draws from the posterior, or from the prior with no traces, and their exceedance volume.
+
+    Args:
+        traces: One or more files, or an array with a trace in each row; or none.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        draws: How many; 1000 by default.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> record = simulate("data/seis02.txt").record
     >>> round(record["volume_mean"], 1), round(record["volume_of_mean"], 1)
     (9.0, 4.4)
     """
-    return execute("simulate", _simulate, traces, config, {"exceedance.draws": draws}, options)
+    return execute(
+        "simulate", workflows.run_simulate, traces, config, {"exceedance.draws": draws}, options
+    )
 
 
 def zones(
@@ -73,15 +93,22 @@ def zones(
     prior: ZonePrior = None,
     integrate_scale: bool | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> ZonesResult:
     """The probability of a zone, and its top, base and thickness.
+
+    Args:
+        traces: One or more files, or an array with a trace in each row.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
+        integrate_scale: Treat a common factor on all variances as unknown.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> result = zones(["data/seis01.txt", "data/seis02.txt"])
     >>> result["map_top"], result["p_no_zone"].round(3)
     (array([43, 50]), array([0.   , 0.213]))
     """
     own = {"zones.prior": prior, "scale.integrate": integrate_scale}
-    return execute("zones", _zones, traces, config, own, options)
+    return execute("zones", workflows.run_zones, traces, config, own, options)
 
 
 def decide(
@@ -91,14 +118,21 @@ def decide(
     prior: ZonePrior = None,
     integrate_scale: bool | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> DecisionResult:
     """All that `zones` gives, and whether to invest. `invest` is empty where it cannot be said.
+
+    Args:
+        traces: One or more files, or an array with a trace in each row.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
+        integrate_scale: Treat a common factor on all variances as unknown.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> decide("data/seis02.txt", set={"decision.break_even": 2}).record["verdict"]
     'invest'
     """
     own = {"zones.prior": prior, "scale.integrate": integrate_scale}
-    return execute("decide", _decide, traces, config, own, options)
+    return execute("decide", workflows.run_decide, traces, config, own, options)
 
 
 def scale(
@@ -107,24 +141,37 @@ def scale(
     *,
     zone: tuple[float, float] | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> ScaleResult:
     """The inverse-gamma posterior of a factor on all covariances, for no zone or a given one.
+
+    Args:
+        traces: One or more files, or an array with a trace in each row.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        zone: The top and base of a zone that is taken as known.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> round(scale("data/seis01.txt").record["mean"], 3)
     1.484
     """
-    return execute("scale", _scale, traces, config, {"scale.zone": zone}, options)
+    return execute("scale", workflows.run_scale, traces, config, {"scale.zone": zone}, options)
 
 
-def svd(traces: Traces | None = None, config: Config = None, **options: Unpack[Options]) -> Result:
+def svd(
+    traces: Traces | None = None, config: Config = None, **options: Unpack[Options]
+) -> SvdResult:
     """The operator's singular values, and any traces in the singular vectors' coordinates.
 
     The vectors are the columns of `result.arrays["u"]` and `result.arrays["v"]`.
 
+    Args:
+        traces: One or more files, or an array with a trace in each row; or none.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
+
     >>> svd(operator=[[3, 0], [0, 0.1]]).record["above_noise"]
     1
     """
-    return execute("svd", _svd, traces, config, {}, options)
+    return execute("svd", workflows.run_svd, traces, config, {}, options)
 
 
 def check(
@@ -133,10 +180,18 @@ def check(
     *,
     permutations: int | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> CheckResult:
     """A permutation test of exchangeability, and the fit of the model with no zone.
+
+    Args:
+        traces: One or more files, or an array with a trace in each row.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        permutations: How many; 10,000 by default.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> check("data/seis00.txt", permutations=999).record["permutation_p"]
     0.001
     """
-    return execute("check", _check, traces, config, {"check.permutations": permutations}, options)
+    return execute(
+        "check", workflows.run_check, traces, config, {"check.permutations": permutations}, options
+    )

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,13 +21,15 @@ from seisinv.errors import InputError, OutputError, printable
 from seisinv.io.files import STANDARD_INPUT, require_files
 from seisinv.io.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
 from seisinv.io.records import csv_bytes
-from seisinv.model.operators import with_operator
-from seisinv.model.problem import Inputs
+from seisinv.model.inputs import Inputs
+from seisinv.model.operator_file import with_operator
 from seisinv.present import words
-from seisinv.results import Result
+from seisinv.results.base import Result
+from seisinv.results.calibration import Calibration
+from seisinv.results.tools import SynthResult
 from seisinv.survey.blocks import file_name
 
-Workflow = Callable[[Inputs, Settings, Context], Result]
+_R = TypeVar("_R", bound=Result)
 
 _WITHOUT_MODEL = ("calibrate", "info", "synth")
 _WITHOUT_TRACES = ("simulate", "svd", "synth")
@@ -35,12 +37,12 @@ _WITHOUT_TRACES = ("simulate", "svd", "synth")
 
 def execute(
     command: str,
-    workflow: Workflow,
+    workflow: Callable[[Inputs, Settings, Context], _R],
     traces: Traces | None,
     config: Config,
     own: Mapping[str, Any],
     options: Options,
-) -> Result:
+) -> _R:
     """Run a workflow. `own` holds the command's own options, by dotted key."""
     settings, inputs = resolve_settings(config, own, options), as_inputs(traces)
     if not inputs and command not in _WITHOUT_TRACES:
@@ -117,10 +119,13 @@ def _draw(result: Result, folder: OutputFolder | None, manifest: Manifest) -> No
 def _save(result: Result, folder: OutputFolder, manifest: Manifest) -> None:
     if not folder.has(SUMMARY):
         folder.append(SUMMARY, csv_bytes(next(iter(result.store))))
-    for name, table in result.tables.items():
-        folder.append(f"{name}.csv", csv_bytes(table))
-    text = result.config_text
-    manifest.settings = _config_text(result, folder, manifest) if text is None else text
+    if result.is_shown_by_trace:
+        for name, table in result.tables.items():
+            folder.append(f"{name}.csv", csv_bytes(table))
+    if isinstance(result, SynthResult):
+        manifest.settings = result.config_text
+    elif not isinstance(result, Calibration) or result.has_model:
+        manifest.settings = _config_text(result, folder, manifest)
     if manifest.settings:
         folder.append(CONFIG, manifest.settings.encode())
     manifest.title, manifest.note = result.settings.title, result.settings.note

@@ -12,8 +12,8 @@ from seisinv.commands.info import Kind
 from seisinv.commands.info import info as _info
 from seisinv.config.schema import Settings
 from seisinv.engine.run import Context
-from seisinv.model.problem import Inputs
-from seisinv.results import Result
+from seisinv.model.inputs import Inputs
+from seisinv.results.tools import InfoResult, SynthResult
 
 
 def info(
@@ -22,8 +22,14 @@ def info(
     *,
     kind: Kind | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> InfoResult:
     """What is read from a file of traces, or from a horizon, a wavelet or a well.
+
+    Args:
+        file: A file of any kind that seisinv reads, or an array of traces.
+        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        kind: What to read the file as, if its content leaves doubt.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> info("data/seis01.txt").record["samples"]
     101
@@ -38,8 +44,15 @@ def synth(
     crosslines: int = 150,
     samples: int = 200,
     **options: Unpack[Options],
-) -> Result:
+) -> SynthResult:
     """Write a seeded demo survey with its truth, or with `exercise` an operator and traces.
+
+    Args:
+        exercise: Write an operator and three traces instead of a survey.
+        inlines: How many the survey has.
+        crosslines: How many the survey has.
+        samples: In each trace, 4 ms apart.
+        **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -48,7 +61,7 @@ def synth(
     """
     from seisinv.demo.synth import synth_exercise, synth_survey
 
-    def workflow(inputs: Inputs, settings: Settings, context: Context) -> Result:
+    def workflow(inputs: Inputs, settings: Settings, context: Context) -> SynthResult:
         assert context.folder is not None
         if exercise:
             return synth_exercise(settings, context.folder)
@@ -62,6 +75,12 @@ def report(
     folder: FilePath, *, out: FilePath | None = None, title: str | None = None, figures: bool = True
 ) -> Path:
     """Write `report.html` on the runs in a folder and below it, there or in `out`.
+
+    Args:
+        folder: Holds the runs, at any depth.
+        out: The folder for the page; by default `folder`.
+        title: Of the page.
+        figures: Whether the page shows the runs' figures.
 
     >>> import tempfile, seisinv
     >>> with tempfile.TemporaryDirectory() as folder:

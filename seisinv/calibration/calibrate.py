@@ -22,13 +22,15 @@ from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.inputs import open_traces
-from seisinv.io.records import from_rows
 from seisinv.io.segy import is_segy
-from seisinv.model import priors
 from seisinv.model.axis import ProfileAxis
-from seisinv.model.operators import default_operator, with_operator
-from seisinv.model.problem import Inputs, matrix_and_survey, open_survey
-from seisinv.results import Detail, Result
+from seisinv.model.background import background
+from seisinv.model.from_settings import correlation_kind
+from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
+from seisinv.model.operator_file import default_operator, with_operator
+from seisinv.results.base import Detail, Held
+from seisinv.results.calibration import Calibration, EvidenceResult, SpectrumResult
+from seisinv.results.store import RecordStore
 from seisinv.survey.background import NO_MEAN, Background
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Survey
@@ -41,7 +43,7 @@ _RUN = 50
 """Neighbouring traces that are read together for the spectrum."""
 
 
-def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Result:
+def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
     paths = [each for each in inputs if isinstance(each, Path)]
     if settings.calibration.wells:
         if len(inputs) != 1:
@@ -63,8 +65,8 @@ def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Result:
     return _from_spectrum(inputs, settings)
 
 
-def _batches(survey: Survey, background: Background, size: int) -> Iterator[Batch]:
-    blocks = (block for part in survey.parts for block in blocks_of(survey, part, background, size))
+def _batches(survey: Survey, mean: Background, size: int) -> Iterator[Batch]:
+    blocks = (block for part in survey.parts for block in blocks_of(survey, part, mean, size))
     return (batch for block in blocks if (batch := block.load(skip_constant=True)[0]))
 
 
@@ -74,19 +76,19 @@ def _no_live_traces() -> InputError:
     )
 
 
-def _by_evidence(inputs: Inputs, settings: Settings) -> Result:
+def _by_evidence(inputs: Inputs, settings: Settings) -> Calibration:
     operator, survey = matrix_and_survey(inputs, settings)
     assert survey is not None
     root, count = np.empty((0, len(operator))), 0
     for batch in _batches(
-        survey, priors.background(settings, ProfileAxis(operator.shape[1]), survey), 4096
+        survey, background(settings, ProfileAxis(operator.shape[1]), survey), 4096
     ):
         residuals = batch.values - batch.prior_mean @ operator.T
         root = np.asarray(np.linalg.qr(np.vstack([root, residuals]), mode="r"))
         count += len(residuals)
     if not root.any() or not operator.any():
         raise _no_live_traces()
-    fit = blind.maximise_evidence(operator, root, count, priors.correlation_kind(settings))
+    fit = blind.maximise_evidence(operator, root, count, correlation_kind(settings))
     prior = replace(
         settings.prior,
         variance=rounded(fit.variance),
@@ -107,7 +109,7 @@ def _by_evidence(inputs: Inputs, settings: Settings) -> Result:
     calibrated = with_exercise_defaults(
         replace(settings, prior=prior, noise=noise, select=Select())
     )
-    return Result.of("calibrate", calibrated, from_rows([record]))
+    return EvidenceResult(store=RecordStore.of(record), settings=calibrated)
 
 
 def _sample(survey: Survey) -> tuple[Array, Array | None]:
@@ -125,7 +127,7 @@ def _sample(survey: Survey) -> tuple[Array, Array | None]:
     return np.vstack([run[:-1] for run in runs]), np.vstack([run[1:] for run in runs])
 
 
-def _from_spectrum(inputs: Inputs, settings: Settings) -> Result:
+def _from_spectrum(inputs: Inputs, settings: Settings) -> Calibration:
     polarity, variance = settings.calibration.polarity, settings.prior.variance
     if polarity is None or not variance:
         raise ConfigError(
@@ -144,9 +146,7 @@ def _from_spectrum(inputs: Inputs, settings: Settings) -> Result:
     period = dominant_period(list(traces[:: max(1, len(traces) // 200)]))
     reach = settings.prior.range or rounded(period * step)
     ProfileAxis(1, step_ms=step).require_length(reach, "prior.range")
-    by_lag = variance * CORRELATIONS[priors.correlation_kind(settings)](
-        np.arange(4000) * step / reach
-    )
+    by_lag = variance * CORRELATIONS[correlation_kind(settings)](np.arange(4000) * step / reach)
     found = blind.statistical_wavelet(traces, neighbours, period, by_lag)
     if not found.amplitudes.any():
         raise InputError(
@@ -191,4 +191,6 @@ def _from_spectrum(inputs: Inputs, settings: Settings) -> Result:
     detail = Detail(
         {"wavelet": {"time": found.lags * step, "amplitude": amplitudes}}, arrays, record
     )
-    return Result.of("calibrate", calibrated, from_rows([record]), unit="ms", details=[detail])
+    return SpectrumResult(
+        store=RecordStore.of(record), settings=calibrated, unit="ms", extras=Held([detail])
+    )

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import toeplitz
 
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.covariance import autoregressive_matrix, toeplitz
+from seisinv.core.covariance import autoregressive_matrix
 
 _WHITE_FLOOR = 1e-3
 """Share of white noise added, so that no frequency is taken to be free of noise."""

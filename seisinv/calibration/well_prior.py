@@ -12,8 +12,8 @@ from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Mask
 from seisinv.core.covariance import correlation_matrix
 from seisinv.errors import InputError
-from seisinv.model import priors
 from seisinv.model.axis import ProfileAxis
+from seisinv.model.background import background
 
 BACKGROUND_SD_MS = 40
 """Of the Gaussian that smooths a log. It keeps what lies below about 5 Hz, which seismic lacks."""
@@ -82,7 +82,7 @@ def _given_background(
     part, follows = site.survey.parts[0], settings.prior.mean_follows_horizon
     start = site.start_ms - (site.pick_ms or 0) * follows
     axis = ProfileAxis(len(site.data.trace), 0, start, step)
-    mean = priors.background(settings, axis, site.survey).cut(
+    mean = background(settings, axis, site.survey).cut(
         part.file, part.rows, part.origin_ms(slice(1))
     )()
     if np.isnan(mean).any():

@@ -144,7 +144,7 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
         survey.frame.samples, limits.TIE_SAMPLES, "Samples in a tie", "Shorten --window."
     )
     batch, status = next(blocks_of(survey, survey.parts[0], NO_MEAN, 1)).load(True)
-    if batch is None:
+    if not len(batch):
         reason = Status(status[0]).word.replace("_", " ")
         raise InputError(
             f"The trace at {logs.source} is unusable ({reason}). Choose one beside it."

@@ -17,9 +17,11 @@ from seisinv.config.schema import Noise, Select, Settings, Wavelet
 from seisinv.config.values import Source
 from seisinv.core.arrays import Array, rms
 from seisinv.core.wavelet import amplitude_spectrum
-from seisinv.io.records import Record, from_rows
+from seisinv.io.records import Record
 from seisinv.io.traces import TraceFile
-from seisinv.results import Detail, Result
+from seisinv.results.base import Detail, Held
+from seisinv.results.calibration import TieResult
+from seisinv.results.store import RecordStore
 
 
 def noise_settings(fitted: noise.Noise, step_ms: float) -> Noise:
@@ -30,7 +32,7 @@ def noise_settings(fitted: noise.Noise, step_ms: float) -> Noise:
     )
 
 
-def tie_wells(file: TraceFile, settings: Settings) -> Result:
+def tie_wells(file: TraceFile, settings: Settings) -> TieResult:
     sites = [open_well(well, file, settings) for well in settings.calibration.wells]
     _, step = file.times("a well tie")
     wells = [site.data for site in sites]
@@ -93,11 +95,10 @@ def tie_wells(file: TraceFile, settings: Settings) -> Result:
             "curves": ", ".join(name for key, name in site.logs.curves.items() if key != "time"),
         }
         details.append(detail)
-    result = Result.of(
-        "calibrate", calibrated, from_rows([d.record for d in details]), unit="ms", details=details
-    )
+    store = RecordStore.of(*(detail.record for detail in details))
+    result = TieResult(store=store, settings=calibrated, unit="ms", extras=Held(details))
     if not (settings.calibration.force or result["ties"].all()):
-        result.settings, result.config_text = settings, ""
+        result.settings, result.has_model = settings, False
     return result
 
 

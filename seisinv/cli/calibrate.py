@@ -80,5 +80,5 @@ def calibrate(
     result = common.run(
         "calibrate", seismic, wells=wells or None, window=window, polarity=polarity, force=force
     )
-    if result.config_text == "":
+    if not result.has_model:
         raise typer.Exit(2)

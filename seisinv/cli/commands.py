@@ -217,4 +217,4 @@ def report(
     if format is Format.TABLE:
         print(page)
     else:
-        print_blocks([from_rows([{"report": page}])], 1, as_json=format is Format.JSON)
+        print_blocks([from_rows([{"report": page}])], as_json=format is Format.JSON)

@@ -7,15 +7,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import seisinv
 from seisinv.errors import ConfigError, printable
-
-if TYPE_CHECKING:
-    from seisinv.results import Result
 
 MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
 FILES = "Text, .npy or SEG-Y files, or - for standard input."
@@ -112,12 +109,12 @@ class Common:
         ),
     ] = None
 
-    def run(self, name: str, *arguments: Any, **own: Any) -> "Result":
+    def run(self, name: str, *arguments: Any, **own: Any) -> Any:
         """Call the API's function of this name, and print its result."""
         from seisinv.present import terminal
 
         with terminal.progress_bar(name) as progress:
-            result: Result = getattr(seisinv, name)(
+            result = getattr(seisinv, name)(
                 *arguments,
                 **({"config": self.config} if self.config else {}),
                 **{key: value for key, value in own.items() if value is not False},
@@ -136,7 +133,7 @@ class Common:
         if self.format is Format.TABLE:
             terminal.print_tables(result)
         else:
-            terminal.print_blocks(result.store, len(result), as_json=self.format is Format.JSON)
+            terminal.print_blocks(result.store, as_json=self.format is Format.JSON)
         sys.stdout.flush()
         for line in result.warnings:
             print(f"seisinv: {line}", file=sys.stderr)

@@ -3,45 +3,48 @@
 import numpy as np
 
 from seisinv import limits
-from seisinv.config.schema import Settings
-from seisinv.core import checks
+from seisinv.core import permutation
 from seisinv.engine.job import Answer, Job
 from seisinv.engine.run import Context, run
-from seisinv.model.problem import Inputs, Problem, set_up
-from seisinv.results import Detail, Result
+from seisinv.model.model import Model
+from seisinv.results.base import Detail
+from seisinv.results.inversion import (
+    CheckResult,
+)
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 
-def check(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
-        return run(CheckJob(setup.problem), setup, context)
+def check(
+    model: Model, survey: Survey, permutations: int, seed: int, context: Context
+) -> CheckResult:
+    return CheckResult(**run(CheckJob(model, permutations, seed), survey, context))
 
 
 class CheckJob(Job):
     """All traces share one set of permutations."""
 
-    command = "check"
     skips_constant = True
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        count, samples = problem.settings.check.permutations, problem.data_samples
+    def __init__(self, model: Model, count: int, seed: int) -> None:
+        super().__init__(model)
+        samples = model.operator.data_samples
         what, remedy = "Permutations × samples", "Lower --permutations."
         limits.require_within(count * samples, limits.DRAWN_VALUES, what, remedy)
         ordered = np.broadcast_to(np.arange(samples, dtype=np.int16), (count, samples))
-        self._orders = np.random.default_rng(problem.settings.seed).permuted(ordered, axis=1)
+        self._orders = np.random.default_rng(seed).permuted(ordered, axis=1)
         self.values_per_trace += count * samples // 200
 
     def __call__(self, batch: Batch) -> Answer:
         fields = {
-            "lag_one_correlation": checks.lag_one_correlation(batch.values),
-            "permutation_p": checks.permutation_p(batch.values, self._orders),
-            "lag_one_correlation_sorted": checks.lag_one_correlation(np.sort(batch.values)),
-            **self.whitened(batch)[1],
+            "lag_one_correlation": permutation.lag_one_correlation(batch.values),
+            "permutation_p": permutation.permutation_p(batch.values, self._orders),
+            "lag_one_correlation_sorted": permutation.lag_one_correlation(np.sort(batch.values)),
+            **self.no_zone_fields(self.whitened(batch)),
         }
         return Answer(fields, horizons={"misfit": fields["misfit"]})
 
     def detail(self, batch: Batch) -> Detail:
-        null = checks.lag_one_correlations(batch.values, self._orders)[:, 0]
+        null = permutation.lag_one_correlations(batch.values, self._orders)[:, 0]
         table = {"permutation": np.arange(len(null)) + 1, "lag_one_correlation": null}
         return Detail({"permutations": table})

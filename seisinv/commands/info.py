@@ -13,19 +13,23 @@ from seisinv.config.values import Source
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.engine.execution import map_blocks
-from seisinv.engine.run import BLOCK_VALUES, Context, line_through
+from seisinv.engine.passes import BLOCK_VALUES
+from seisinv.engine.run import Context
+from seisinv.engine.section import line_through
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import is_npy
 from seisinv.io.files import STANDARD_INPUT
 from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import open_traces
-from seisinv.io.records import Record, from_rows
+from seisinv.io.records import Record
 from seisinv.io.segy import is_segy
 from seisinv.io.traces import TraceFile, line_step
 from seisinv.io.wavelets import read_wavelet
 from seisinv.io.wells import is_las, read_logs
-from seisinv.model.problem import Inputs
-from seisinv.results import Result, Section
+from seisinv.model.inputs import Inputs
+from seisinv.results.base import Section
+from seisinv.results.store import RecordStore
+from seisinv.results.tools import InfoResult
 from seisinv.survey.background import NO_MEAN
 from seisinv.survey.blocks import Block, blocks_of
 from seisinv.survey.layout import Frame, Part, Status, Survey, selected_rows
@@ -52,7 +56,9 @@ def _kind_of(path: Path) -> Kind:
     return "traces"
 
 
-def info(inputs: Inputs, settings: Settings, context: Context, kind: Kind | None = None) -> Result:
+def info(
+    inputs: Inputs, settings: Settings, context: Context, kind: Kind | None = None
+) -> InfoResult:
     if len(inputs) != 1:
         raise InputError("info describes one file at a time. Give only one.")
     given = inputs[0]
@@ -63,7 +69,7 @@ def info(inputs: Inputs, settings: Settings, context: Context, kind: Kind | None
                 f"--kind is {printable(kind)}. Choose traces, horizon, wavelet or well."
             )
         record = {"trace": printable(given.stem), "kind": kind, **describe(given, settings)}
-        return Result.of("info", settings, from_rows([record]))
+        return InfoResult(store=RecordStore.of(record), settings=settings)
     return _traces(open_traces(given, settings, None), settings, context)
 
 
@@ -112,12 +118,12 @@ def _well(path: Path, settings: Settings) -> Record:
 def _amplitudes(block: Block) -> tuple[Counter[str], float, float, float]:
     batch, status = block.load()
     counts = Counter({Status(n).word: int(count) for n, count in enumerate(np.bincount(status))})
-    if batch is None:
+    if not len(batch):
         return counts, 0.0, np.inf, -np.inf
     return counts, float(squared_norms(batch.values).sum()), batch.values.min(), batch.values.max()
 
 
-def _traces(file: TraceFile, settings: Settings, context: Context) -> Result:
+def _traces(file: TraceFile, settings: Settings, context: Context) -> InfoResult:
     rows = selected_rows(file, settings.select)
     dead = np.zeros(len(rows), bool) if file.marked_dead is None else file.marked_dead[rows]
     part = Part(
@@ -164,21 +170,19 @@ def _traces(file: TraceFile, settings: Settings, context: Context) -> Result:
                 record[f"{name}_step"] = step = line_step(values[rows])
                 positions *= (record[f"{name}_max"] - record[f"{name}_min"]) // step + 1
                 record["missing_traces"] = positions - len(rows)
-    result = Result.of(
-        "info", settings, from_rows([record]), unit="ms" if file.step_ms else "samples"
-    )
+    unit = "ms" if file.step_ms else "samples"
+    result = InfoResult(store=RecordStore.of(record), settings=settings, unit=unit)
     if context.wants_figures and live:
         _add_section(result, survey)
     return result
 
 
-def _add_section(result: Result, survey: Survey) -> None:
+def _add_section(result: InfoResult, survey: Survey) -> None:
     part, step = survey.parts[0], survey.parts[0].file.step_ms
-    which, title, label, along = line_through(part)
-    line = part.subset(which)
-    block = next(blocks_of(replace(survey, parts=[line]), line, NO_MEAN, len(which)))
+    line, title, label, along = line_through(part)
+    block = next(blocks_of(replace(survey, parts=[line]), line, NO_MEAN, len(along)))
     batch, status = block.load()
-    if batch is not None:
+    if len(batch):
         data = block.on_one_axis(batch.values, status == Status.OK, np.nan)
         start = block.destination.start_ms if step else 1
         result.section = Section(title, label, along, start, step or 1, {"data": data}, {})

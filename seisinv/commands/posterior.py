@@ -1,13 +1,12 @@
 """`posterior`: the profile under each trace, with no zone or averaged over zones."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
+from scipy import special
 
-from seisinv import limits
-from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.gaussian import square_root
 from seisinv.core.likelihood import Evidence
@@ -16,24 +15,38 @@ from seisinv.engine.job import Answer, Job, ProfileMean, fit_fields
 from seisinv.engine.run import Context, run
 from seisinv.errors import ConfigError
 from seisinv.io.records import Columns
-from seisinv.model.problem import ZONE_KEYS, Inputs, Problem, set_up
-from seisinv.results import Detail, Result
+from seisinv.model.model import Model
+from seisinv.results.base import Arrays, Detail, is_few
+from seisinv.results.inversion import (
+    PosteriorResult,
+)
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 BAND = (0.025, 0.975)
 SHOWN_DRAWS = 5
 _TRACES_PER_STREAM = 32
 
 
-def posterior(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings, ZONE_KEYS * settings.posterior.zones) as setup:
-        shows_draws = context.wants_figures and len(setup.survey or ()) <= limits.DETAILED_TRACES
-        return run(PosteriorJob(setup.problem, shows_draws), setup, context)
+@dataclass(frozen=True)
+class PosteriorOptions:
+    averages_zones: bool
+    cubes: tuple[str, ...]
+    realisations: int
+    seed: int
+
+
+def posterior(
+    model: Model, survey: Survey, options: PosteriorOptions, context: Context
+) -> PosteriorResult:
+    shows_draws = context.wants_figures and is_few(len(survey))
+    outcome = run(PosteriorJob(model, options, shows_draws), survey, context)
+    return PosteriorResult(**outcome, averages_zones=options.averages_zones)
 
 
 def profile_table(positions: NDArray[Any], mean: Array, sd: Array) -> Columns:
     """A Gaussian profile with its pointwise 95% band."""
-    lower, upper = (mean + scipy.special.ndtri(level) * sd for level in BAND)
+    lower, upper = (mean + special.ndtri(level) * sd for level in BAND)
     return {"position": positions, "mean": mean, "sd": sd, "lower": lower, "upper": upper}
 
 
@@ -50,41 +63,38 @@ def _normal_by_trace(seed: int, rows: Indices, draws: int, size: int) -> Array:
 
 
 class PosteriorJob(Job):
-    command = "posterior"
-
-    def __init__(self, problem: Problem, shows_draws: bool) -> None:
-        super().__init__(problem)
-        settings, window = problem.settings, self.axis.window
-        self._options = options = settings.posterior
-        if not options.zones and ("in-zone" in options.cubes or settings.scale.integrate):
+    def __init__(self, model: Model, options: PosteriorOptions, shows_draws: bool) -> None:
+        super().__init__(model)
+        self._options, window = options, self.axis.window
+        if not options.averages_zones and ("in-zone" in options.cubes or model.scale):
             raise ConfigError(
                 "The in-zone cube and --integrate-scale belong to the average over zones. "
                 "Add --zones, or leave them out."
             )
-        if "impedance" in options.cubes and settings.wavelet is None:
+        if "impedance" in options.cubes and self.axis.step_ms is None:
             raise ConfigError(
                 "The impedance cube needs a wavelet: only then is the profile ln impedance. "
                 "Leave it out."
             )
-        zones = problem.zone_model(settings.scale.integrate) if options.zones else None
-        self._mixture = ZoneMixture(zones) if zones else None
-        self._sd = np.sqrt(self.model.posterior_variance[window])
+        zones = model.zone_model() if options.averages_zones else None
+        self._mixture = ZoneMixture(self.linear, zones) if zones else None
+        self._sd = np.sqrt(self.linear.posterior_variance[window])
         # Only the residual needs the margins of the profile.
         whole = slice(None)
         self._computed, self._reported = (
             (whole, window) if "residual" in options.cubes else (window, whole)
         )
-        self._mean = ProfileMean(self.model, self._computed)
+        self._mean = ProfileMean(self.linear, self._computed)
         self._root = None
         if options.realisations or shows_draws:
-            self._root = square_root(self.model.posterior_covariance[window, window])
+            self._root = square_root(self.linear.posterior_covariance[window, window])
         self.values_per_trace *= 1 + (len(options.cubes) + 2 * options.realisations) // 2
         self.values_per_trace += len(zones.grid) // 20 if zones else 0
 
     def _project(self, batch: Batch) -> tuple[Array, Evidence | None]:
         """Whitened residuals, and with zones what they are scored on."""
         if self._mixture is None:
-            return self.model.whiten(self.residuals(batch)), None
+            return self.linear.whiten(self.residuals(batch)), None
         evidence = self._mixture.zones.likelihood.evidence(self.residuals(batch))
         return evidence.whitened.values, evidence
 
@@ -105,7 +115,7 @@ class PosteriorJob(Job):
             if averaged.variance is not None:
                 cubes["sd"] = np.sqrt(averaged.variance[:, window])
         if "residual" in wanted:
-            cubes["residual"] = batch.values - self.model.forward.after(mean)
+            cubes["residual"] = batch.values - self.linear.forward.after(mean)
         mean = mean[:, self._reported]
         if "impedance" in wanted:
             with np.errstate(over="ignore"):
@@ -116,7 +126,7 @@ class PosteriorJob(Job):
                 batch, no_zone_mean, evidence, self._root, self._options.realisations
             )
             cubes |= {f"realisation-{n + 1}": draws[:, n] for n in range(draws.shape[1])}
-        if self.problem.settings.prior.relative:
+        if self.model.is_relative:
             fields["impedance"] = np.full(len(mean), "relative", object)
         return Answer(fields, cubes, {"misfit": fields["misfit"]})
 
@@ -125,7 +135,7 @@ class PosteriorJob(Job):
     ) -> Array:
         """(traces, draws, samples), about the `mean` with no zone."""
         window, size = self.axis.window, len(root)
-        normal = _normal_by_trace(self.problem.settings.seed, batch.rows, count, size + 3)
+        normal = _normal_by_trace(self._options.seed, batch.rows, count, size + 3)
         deviations: Array = (normal[..., :size].reshape(-1, size) @ root).reshape(-1, count, size)
         if self._mixture is not None and evidence is not None:
             deviations = self._mixture.deviations(evidence, deviations, normal[..., size:], window)
@@ -152,9 +162,9 @@ class PosteriorJob(Job):
             shown["draws"] = self._draws(batch, no_zone_mean, evidence, self._root, SHOWN_DRAWS)[0]
         return Detail({"profile": table}, shown)
 
-    def shared_arrays(self) -> dict[str, NDArray[Any]]:
+    def shared_arrays(self) -> Arrays:
         window = self.axis.window
         return {
-            "prior_covariance": self.model.prior_covariance[window, window],
-            "posterior_covariance": self.model.posterior_covariance[window, window],
+            "prior_covariance": self.linear.prior_covariance[window, window],
+            "posterior_covariance": self.linear.posterior_covariance[window, window],
         }

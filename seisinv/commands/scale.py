@@ -1,65 +1,62 @@
 """`scale`: the posterior of an unknown factor on all covariances, for no zone or a given one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from seisinv.commands.zones import candidate_table
-from seisinv.config.schema import Settings, with_exercise_defaults
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.checks import assess_fit
 from seisinv.core.gaussian import OUTSIDE_RANGE
 from seisinv.core.grid import ZoneGrid
-from seisinv.core.likelihood import ZoneLikelihood
 from seisinv.core.scale import InverseGamma
 from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, run
-from seisinv.errors import ConfigError, ModelError
+from seisinv.errors import ModelError
 from seisinv.io.records import Columns
-from seisinv.model.axis import BASE, CENTRE, TOP
-from seisinv.model.problem import Inputs, Problem, set_up
-from seisinv.results import Detail, Result
+from seisinv.model.axis import Span
+from seisinv.model.model import Model
+from seisinv.results.base import Detail
+from seisinv.results.inversion import (
+    ScaleResult,
+)
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 
-def scale(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
-        return run(ScaleJob(setup.problem), setup, context)
+def scale(
+    model: Model, survey: Survey, prior: InverseGamma, zone: Span | None, context: Context
+) -> ScaleResult:
+    job = ScaleJob(model, prior, zone)
+    return ScaleResult(**run(job, survey, context), prior=prior, is_given_zone=zone is not None)
 
 
 class ScaleJob(Job):
-    command = "scale"
-
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self._prior, self._zone = problem.scale_prior, None
-        self._candidates = self._all_candidates()
-        if (bounds := problem.settings.scale.zone) is not None:
-            samples = self.axis.indices(bounds, CENTRE, "--zone")
-            self._zone = problem.likelihood(ZoneGrid(samples[:1], samples[-1:]), True)
-
-    def _all_candidates(self) -> ZoneLikelihood | None:
-        """The scale itself needs no grid, so only one that the user has set must be usable."""
-        zones, default = self.problem.settings.zones, with_exercise_defaults(Settings()).zones
-        try:
-            return self.problem.likelihood(self.problem.grid(), integrate_scale=True)
-        except ConfigError:
-            if (zones.top, zones.base) in [(None, None), (default.top, default.base)]:
-                return None
-            raise
+    def __init__(self, model: Model, prior: InverseGamma, zone: Span | None) -> None:
+        model = replace(model, scale=prior)
+        super().__init__(model)
+        self._prior = prior
+        self._candidates = model.zone_model().likelihood if model.search else None
+        self._zone = None
+        if zone is not None:
+            inside = self.axis.samples_within(zone, "--zone")
+            grid = ZoneGrid(inside[:1], range(inside.stop, inside.stop + 1))
+            self._zone = model.likelihood(grid)
 
     def __call__(self, batch: Batch) -> Answer:
         fields: Columns = {}
-        rank: Array | int = self.model.rank
+        rank: Array | int = self.linear.rank
         if self._zone is None:
-            distance = total = squared_norms(self.model.whiten(self.residuals(batch)))
-            evidence = self._prior.log_evidence(distance, rank, self.model.log_determinant)
+            distance = total = squared_norms(self.linear.whiten(self.residuals(batch)))
+            evidence = self._prior.log_evidence(distance, rank, self.linear.log_determinant)
         else:
             scores = self._zone.score(self._zone.evidence(self.residuals(batch)))
             (distance, total), evidence = scores.distance, scores.log_likelihood[0]
             rank, grid = np.ravel(scores.rank)[0], self._zone.grid
             if np.isinf(distance).any():
                 raise ModelError(OUTSIDE_RANGE)
-            for name, index, part in (("top", grid.top, TOP), ("base", grid.base, BASE)):
-                fields[name] = self.axis.position(index.repeat(len(total)), batch.origin_ms, part)
+            fields["top"] = self.model.edges.top(grid.top.repeat(len(batch)), batch.origin_ms)
+            fields["base"] = self.model.edges.base(grid.base.repeat(len(batch)), batch.origin_ms)
         posterior = self._prior.updated(distance, rank)
         fields |= {
             "shape": np.full(len(distance), posterior.shape),
@@ -85,8 +82,9 @@ class ScaleJob(Job):
         tables = {"scale_density": density}
         if self._candidates is not None:
             scores = self._candidates.score(self._candidates.evidence(self.residuals(batch)))
-            b_model = np.asarray(self._prior.updated(scores.distance, scores.rank).scale)[:-1, 0]
+            grid, updated = self._candidates.grid, self._prior.updated(scores.distance, scores.rank)
+            b_model = np.asarray(updated.scale)[grid.zones, 0]
             tables["scale_by_zone"] = candidate_table(
-                self._candidates.grid, self.axis, batch.origin_ms[0], b_model=b_model
+                grid, self.model.edges, batch.origin_ms[0], b_model=b_model
             )
         return Detail(tables)

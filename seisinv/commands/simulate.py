@@ -1,58 +1,67 @@
 """`simulate`: draws from the prior or the posterior, and their exceedance volume."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from seisinv import limits
 from seisinv.commands.posterior import SHOWN_DRAWS, profile_table
-from seisinv.config.schema import Settings, required
 from seisinv.core import exceedance
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import Gaussian, square_root
 from seisinv.engine.job import Answer, Job, ProfileMean
 from seisinv.engine.run import Context, run, run_without_traces
 from seisinv.io.records import Columns, rows
-from seisinv.model.problem import Inputs, Problem, set_up
-from seisinv.results import Detail, Result
+from seisinv.model.model import Model
+from seisinv.results.base import Arrays, Detail, is_few
+from seisinv.results.inversion import (
+    SimulationResult,
+)
 from seisinv.survey.background import SharedMean
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 
-def simulate(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings, ["exceedance.threshold"]) as setup:
-        job, axis = SimulateJob(setup.problem, len(setup.survey or ())), setup.problem.axis
-        if setup.survey is not None:
-            return run(job, setup, context)
-        assert isinstance(setup.background, SharedMean)
-        mean = setup.background.values[axis.window]
-        detail = job.tables(mean, axis.start_ms)
+@dataclass(frozen=True)
+class SimulationOptions:
+    threshold: float
+    draws: int
+    seed: int
+
+
+def simulate(
+    model: Model, survey: Survey | None, options: SimulationOptions, context: Context
+) -> SimulationResult:
+    job = SimulateJob(model, options, len(survey or ()))
+    if survey is not None:
+        outcome = run(job, survey, context)
+    else:
+        assert isinstance(model.mean, SharedMean)
+        mean = model.mean.values[model.axis.window]
+        detail = job.tables(mean, model.axis.start_ms)
         detail.record = next(rows(job.volumes(mean[None])))
-        return run_without_traces(job, "prior", detail)
+        outcome = run_without_traces(job, "prior", detail)
+    return SimulationResult(**outcome, threshold=options.threshold, is_prior=survey is None)
 
 
 class SimulateJob(Job):
     """All traces share one set of deviations, so a record depends only on trace and seed."""
 
-    command = "simulate"
-
-    def __init__(self, problem: Problem, traces: int) -> None:
+    def __init__(self, model: Model, options: SimulationOptions, traces: int) -> None:
         """With no traces, the draws are from the prior."""
-        super().__init__(problem)
-        settings, window = problem.settings, self.axis.window
-        self._threshold = required(settings.exceedance.threshold, "exceedance.threshold")
-        shape = (settings.exceedance.draws, self.axis.samples)
-        tabled = traces if 0 < traces <= limits.DETAILED_TRACES else 1
+        super().__init__(model)
+        window, self._threshold = self.axis.window, options.threshold
+        shape = (options.draws, self.axis.samples)
+        tabled = max(traces, 1) if is_few(traces) else 1
         what = "Drawn values (draws × samples × traces with tables)"
         limits.require_within(
             shape[0] * shape[1] * tabled, limits.DRAWN_VALUES, what, "Lower --draws."
         )
-        covariance = self.model.posterior_covariance if traces else self.model.prior_covariance
+        covariance = self.linear.posterior_covariance if traces else self.linear.prior_covariance
         self._centred = Gaussian(np.zeros(shape[1]), covariance[window, window])
-        normal = np.random.default_rng(settings.seed).standard_normal(shape)
+        normal = np.random.default_rng(options.seed).standard_normal(shape)
         self._deviations = normal @ square_root(self._centred.covariance)
-        self._mean = ProfileMean(self.model, window)
+        self._mean = ProfileMean(self.linear, window)
         self.values_per_trace += shape[0]
 
     def volumes(self, mean: Array) -> Columns:
@@ -77,13 +86,14 @@ class SimulateJob(Job):
         return Detail({"profile": profile, "draws": table}, {"draws": draws[:SHOWN_DRAWS]})
 
     def __call__(self, batch: Batch) -> Answer:
-        whitened, fit = self.whitened(batch)
+        whitened = self.whitened(batch)
+        fit = self.no_zone_fields(whitened)
         fields = self.volumes(self._mean(batch, whitened)) | fit
         return Answer(fields, horizons={"volume": fields["volume_mean"], "misfit": fit["misfit"]})
 
     def detail(self, batch: Batch) -> Detail:
-        mean = self._mean(batch, self.whitened(batch)[0])
+        mean = self._mean(batch, self.whitened(batch))
         return self.tables(mean[0], batch.origin_ms[0])
 
-    def shared_arrays(self) -> dict[str, NDArray[Any]]:
+    def shared_arrays(self) -> Arrays:
         return {"covariance": self._centred.covariance}

@@ -1,36 +1,33 @@
 """`svd`: the operator's singular values and vectors, and the problem in their coordinates."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.core.svd import decompose
 from seisinv.engine.job import Answer, Job
 from seisinv.engine.run import Context, run, run_without_traces
 from seisinv.io.records import Columns
-from seisinv.model.problem import Inputs, Problem, set_up
-from seisinv.results import Detail, Result
+from seisinv.model.model import Model
+from seisinv.results.base import Arrays, Detail
+from seisinv.results.inversion import (
+    SvdResult,
+)
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 
-def svd(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings) as setup:
-        job = SvdJob(setup.problem)
-        if setup.survey is not None:
-            return run(job, setup, context)
-        return run_without_traces(job, "operator", Detail({"svd": job.table()}, record=job.summary))
+def svd(model: Model, survey: Survey | None, context: Context) -> SvdResult:
+    job = SvdJob(model)
+    if survey is not None:
+        return SvdResult(**run(job, survey, context), has_traces=True)
+    detail = Detail({"svd": job.table()}, record=job.summary)
+    return SvdResult(**run_without_traces(job, "operator", detail), has_traces=False)
 
 
 class SvdJob(Job):
-    command = "svd"
-    always_shares_arrays = True
-
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self._parts = parts = decompose(self.model)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._parts = parts = decompose(self.linear)
         above_noise = int((parts.values > parts.noise_level)[: parts.rank].sum())
         self.summary = {"rank": parts.rank, "above_noise": above_noise, **parts.errors}
 
@@ -47,13 +44,13 @@ class SvdJob(Job):
 
     def __call__(self, batch: Batch) -> Answer:
         shared = {name: np.full(len(batch.values), value) for name, value in self.summary.items()}
-        return Answer(shared | self.whitened(batch)[1])
+        return Answer(shared | self.no_zone_fields(self.whitened(batch)))
 
     def detail(self, batch: Batch) -> Detail:
-        mean = self.model.condition(batch.values, batch.prior_mean).mean
+        mean = self.linear.condition(batch.values, batch.prior_mean).mean
         return Detail({"svd": self.table(batch.values[0], mean[0])})
 
-    def shared_arrays(self) -> dict[str, NDArray[Any]]:
+    def shared_arrays(self) -> Arrays:
         parts = self._parts
         return {
             "singular_values": parts.values,

@@ -1,46 +1,48 @@
 """`zones` and `decide`: is there a zone, where, how thick, and is it worth investing in?"""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from msgspec.structs import replace
-from numpy.typing import NDArray
 
-from seisinv.config.schema import Settings, required
 from seisinv.core import decision
 from seisinv.core.arrays import Array
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.zones import ZoneModel, ZonePosterior, quantiles
 from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, run
-from seisinv.errors import ConfigError
 from seisinv.io.records import Columns, joined
-from seisinv.model.axis import BASE, TOP, ProfileAxis
-from seisinv.model.problem import ZONE_KEYS, Inputs, Problem, set_up
-from seisinv.results import Detail, Result
+from seisinv.model.axis import EdgeAxis
+from seisinv.model.model import Model
+from seisinv.model.zones import BreakEven
+from seisinv.results.base import Arrays, Detail
+from seisinv.results.inversion import (
+    DecisionResult,
+    ZonesResult,
+)
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 _VERDICTS = np.array(["do not invest", "invest", "zone at grid edge", "model rejected"], object)
 
 
-def zones(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings, ZONE_KEYS) as setup:
-        return run(ZonesJob(setup.problem, "zones"), setup, context)
+def zones(
+    model: Model, survey: Survey, break_even: BreakEven | None, context: Context
+) -> ZonesResult:
+    job = ZonesJob(model, break_even, gives_verdict=False)
+    return ZonesResult(**run(job, survey, context), break_even=break_even)
 
 
-def decide(inputs: Inputs, settings: Settings, context: Context) -> Result:
-    with set_up(inputs, settings, [*ZONE_KEYS, "decision.break_even"]) as setup:
-        return run(ZonesJob(setup.problem, "decide"), setup, context)
+def decide(model: Model, survey: Survey, break_even: BreakEven, context: Context) -> DecisionResult:
+    job = ZonesJob(model, break_even, gives_verdict=True)
+    return DecisionResult(**run(job, survey, context), break_even=break_even)
 
 
-def candidate_table(
-    grid: ZoneGrid, axis: ProfileAxis, origin_ms: float, **values: Array
-) -> Columns:
+def candidate_table(grid: ZoneGrid, edges: EdgeAxis, origin_ms: float, **values: Array) -> Columns:
     """A row for each candidate, by base and then by top."""
     table = {
-        "top": axis.position(grid.top, origin_ms, TOP),
-        "base": axis.position(grid.base, origin_ms, BASE),
-        "thickness": grid.thickness * axis.step,
+        "top": edges.top(grid.top, origin_ms),
+        "base": edges.base(grid.base, origin_ms),
+        "thickness": grid.thickness * edges.step,
         **values,
     }
     order = np.lexsort((grid.top, grid.base))
@@ -48,23 +50,13 @@ def candidate_table(
 
 
 class ZonesJob(Job):
-    def __init__(self, problem: Problem, command: str) -> None:
-        super().__init__(problem)
-        self.command, settings = command, problem.settings
-        self._zones = problem.zone_model(settings.scale.integrate)
+    def __init__(self, model: Model, break_even: BreakEven | None, gives_verdict: bool) -> None:
+        super().__init__(model)
+        self._break_even, self._gives_verdict = break_even, gives_verdict
+        self._zones, self._edges = model.zone_model(), model.edges
         self._grid = grid = self._zones.grid
+        self._metres = model.metres_per_ms
         self.values_per_trace += len(grid.tops) + len(grid.bases) + len(grid) // 100
-
-        velocity, stated = settings.zones.velocity, settings.decision
-        if velocity is not None and self.axis.step_ms is None:
-            raise ConfigError("zones.velocity needs times, and so a wavelet. Remove it.")
-        self._metres = None if velocity is None else velocity / 2000
-        """In one ms of two-way time."""
-        self._break_even, self._profit_step = stated.break_even_m, self.axis.step
-        if stated.break_even_m is not None:
-            self._profit_step *= required(self._metres, "zones.velocity")
-        elif stated.break_even is not None:
-            self._break_even = self.axis.require_length(stated.break_even, "decision.break_even")
 
     def _posterior(self, batch: Batch) -> ZonePosterior:
         return self._zones.posterior(self._zones.likelihood.evidence(self.residuals(batch)))
@@ -96,18 +88,18 @@ class ZonesJob(Job):
         return Answer(fields, {}, horizons, {name: float(value) for name, value in sums.items()})
 
     def _summaries(self, posterior: ZonePosterior, origin_ms: Array) -> Columns:
-        grid, axis = self._grid, self.axis
-        thickness = grid.thicknesses @ posterior.thickness * axis.step
+        grid, edges = self._grid, self._edges
+        thickness = grid.thicknesses @ posterior.thickness * edges.step
         spread = quantiles(posterior.thickness, grid.thicknesses, (0.1, 0.5, 0.9))
         lengths = {"mean_thickness": thickness}
         lengths |= {
-            f"thickness_q{n}": q * axis.step for n, q in zip((10, 50, 90), spread, strict=True)
+            f"thickness_q{n}": q * edges.step for n, q in zip((10, 50, 90), spread, strict=True)
         }
         given_zone = {
-            "map_top": axis.position(grid.top[posterior.best], origin_ms, TOP),
-            "map_base": axis.position(grid.base[posterior.best], origin_ms, BASE),
-            "mean_top": axis.position(grid.tops @ posterior.top, origin_ms, TOP),
-            "mean_base": axis.position(grid.bases @ posterior.base, origin_ms, BASE),
+            "map_top": edges.top(grid.top[posterior.best], origin_ms),
+            "map_base": edges.base(grid.base[posterior.best], origin_ms),
+            "mean_top": edges.top(grid.tops @ posterior.top, origin_ms),
+            "mean_base": edges.base(grid.bases @ posterior.base, origin_ms),
             **lengths,
         }
         expected = {"expected_thickness": posterior.p_zone * thickness}
@@ -125,24 +117,25 @@ class ZonesJob(Job):
             "log_likelihood_no_zone": posterior.log_likelihood_no_zone,
         }
 
-    def section_fields(self, batch: Batch) -> Columns:
-        posterior, grid, fields = self._posterior(batch), self._grid, {}
-        for name, values, part in (("top", grid.tops, TOP), ("base", grid.bases, BASE)):
-            for level, index in zip(
-                (10, 90), quantiles(getattr(posterior, name), values, (0.1, 0.9)), strict=True
-            ):
-                fields[f"{name}_q{level}"] = self.axis.position(index, batch.origin_ms, part) * 1.0
-        return fields
+    def for_section(self, batch: Batch) -> Answer:
+        answer, posterior, grid = super().for_section(batch), self._posterior(batch), self._grid
+        tops = quantiles(posterior.top, grid.tops, (0.1, 0.9))
+        bases = quantiles(posterior.base, grid.bases, (0.1, 0.9))
+        for level, top, base in zip((10, 90), tops, bases, strict=True):
+            answer.fields[f"top_q{level}"] = self._edges.top(top, batch.origin_ms) * 1.0
+            answer.fields[f"base_q{level}"] = self._edges.base(base, batch.origin_ms) * 1.0
+        return answer
 
-    def _decision(self, posterior: ZonePosterior, break_even: float) -> Columns:
-        outcome = decision.decide(posterior, self._profit_step, break_even)
+    def _decision(self, posterior: ZonePosterior, break_even: BreakEven) -> Columns:
+        step = self._edges.step * break_even.per_axis_unit
+        outcome = decision.decide(posterior, step, break_even.thickness)
         invest, rejected = outcome.expected_profit > 0, posterior.fit.rejected
         at_edge = posterior.p_edge > decision.EDGE_LIMIT
         fields: Columns = {
             "expected_profit": outcome.expected_profit,
             "invest": np.ma.masked_array(invest & ~(rejected | at_edge), rejected | at_edge),
         }
-        if self.command == "decide":
+        if self._gives_verdict:
             fields["verdict"] = _VERDICTS[np.where(rejected, 3, np.where(at_edge, 2, invest))]
             fields["p_above_break_even"] = outcome.p_above_break_even
             fields["value_of_information"] = outcome.value_of_information
@@ -150,33 +143,31 @@ class ZonesJob(Job):
 
     def _alternatives(self) -> dict[str, ZoneModel]:
         """The same model less each uncertainty that was added to it, for comparison."""
-        problem, settings, models = self.problem, self.problem.settings, {}
-        integrate = settings.scale.integrate
-        if integrate:
-            models["fixed_scale"] = problem.zone_model(integrate_scale=False)
-        if settings.prior.mean_variance:
-            prior = replace(settings.prior, mean_variance=0.0)
-            fixed = Problem(replace(settings, prior=prior), problem.axis, problem.response)
-            if fixed.model.rank == self.model.rank:  # Else the data may be impossible under it.
-                models["fixed_mean"] = fixed.zone_model(integrate)
+        model, models = self.model, {}
+        if model.scale:
+            models["fixed_scale"] = replace(model, scale=None).zone_model()
+        if model.mean_variance:
+            fixed = replace(model, mean_variance=0.0)
+            if fixed.linear.rank == self.linear.rank:  # Else the data may be impossible under it.
+                models["fixed_mean"] = fixed.zone_model()
         return models
 
     def detail(self, batch: Batch) -> Detail:
         def scored(model: ZoneModel) -> tuple[Array, Array]:
             scores = model.likelihood.score(model.likelihood.evidence(self.residuals(batch)))
-            return scores.log_likelihood[:-1, 0], model.probabilities(scores)[:-1, 0]
+            return scores.log_likelihood[grid.zones, 0], model.probabilities(scores)[grid.zones, 0]
 
-        grid, axis, origin = self._grid, self.axis, batch.origin_ms[0]
+        grid, edges, origin = self._grid, self._edges, batch.origin_ms[0]
         log_likelihood, probability = scored(self._zones)
         others = {f"probability_{name}": scored(m)[1] for name, m in self._alternatives().items()}
         table = candidate_table(
-            grid, axis, origin, log_likelihood=log_likelihood, probability=probability, **others
+            grid, edges, origin, log_likelihood=log_likelihood, probability=probability, **others
         )
         posterior = self._posterior(batch)
         values = {
-            "top": axis.position(grid.tops, origin, TOP),
-            "base": axis.position(grid.bases, origin, BASE),
-            "thickness": grid.thicknesses * axis.step,
+            "top": edges.top(grid.tops, origin),
+            "base": edges.base(grid.bases, origin),
+            "thickness": grid.thicknesses * edges.step,
         }
         priors = grid.marginals(np.full((len(grid), 1), 1 / len(grid)))
         marginals = [
@@ -188,20 +179,22 @@ class ZonesJob(Job):
             }
             for name, prior in zip(values, priors, strict=True)
         ]
-        arrays = {"data": batch.values[0], "data_positions": self.data_positions(origin)}
+        positions = self.model.operator.data_positions(origin)
+        arrays = {"data": batch.values[0], "data_positions": positions}
         if self._break_even is not None:
-            arrays["profit"] = np.append(0, grid.thicknesses) * self._profit_step - self._break_even
+            step = edges.step * self._break_even.per_axis_unit
+            arrays["profit"] = np.append(0, grid.thicknesses) * step - self._break_even.thickness
             arrays["p_profit"] = np.append(
                 posterior.p_no_zone, posterior.p_zone * posterior.thickness[:, 0]
             )
         return Detail({"zones": table, "marginals": joined(marginals)}, arrays)
 
-    def shared_arrays(self) -> dict[str, NDArray[Any]]:
-        if not self.problem.settings.prior.mean_variance:
+    def shared_arrays(self) -> Arrays:
+        if not self.model.mean_variance:
             return {}
         window = self.axis.window
         return {
-            "prior_covariance": self.model.prior_covariance[window, window],
-            "data_covariance": self.model.data_covariance,
-            "response_to_constant": self.model.operator.sum(axis=1),
+            "prior_covariance": self.linear.prior_covariance[window, window],
+            "data_covariance": self.linear.data_covariance,
+            "response_to_constant": self.linear.operator.sum(axis=1),
         }

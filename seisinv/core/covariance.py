@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from scipy.linalg import toeplitz
 
 from seisinv.core.arrays import Array
 from seisinv.errors import ModelError
@@ -26,12 +26,6 @@ CORRELATIONS: dict[str, Callable[[Array], Array]] = {
     "matern52": _matern52,
 }
 """Correlation by distance in ranges. Each is scaled to fall to e⁻³ at one range."""
-
-
-def toeplitz(by_lag: Array) -> Array:
-    """The symmetric matrix whose element (i, j) is `by_lag[|i − j|]`."""
-    mirrored = np.concatenate([by_lag[:0:-1], by_lag])
-    return sliding_window_view(mirrored, len(by_lag))[::-1].copy()
 
 
 def correlation_matrix(kind: str, size: int, correlation_range: float) -> Array:

@@ -1,7 +1,7 @@
 """The exceedance volume `Σ max(c − m, 0)`: how much of the profile lies below a threshold."""
 
 import numpy as np
-import scipy
+from scipy import special
 
 from seisinv.core.arrays import Array, pieces
 
@@ -15,7 +15,7 @@ def expected_volume(mean: Array, sd: Array, threshold: float) -> Array:
     """The exact mean `Σ σ (z Φ(z) + φ(z))`, `z = (c − mean) / σ`, for means (traces, samples)."""
     gap = threshold - mean
     z = np.clip(gap / np.where(sd > 0, sd, 1.0), -40, 40)
-    uncertain = gap * scipy.special.ndtr(z) + sd * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    uncertain = gap * special.ndtr(z) + sd * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
     return np.where(sd > 0, uncertain, np.maximum(gap, 0.0)).sum(axis=-1)
 
 

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.banded import Banded
@@ -41,42 +43,75 @@ def _zero_level(eigenvalues: Array) -> float:
     return float(len(eigenvalues) * np.finfo(float).eps * max(eigenvalues[-1], 0.0))
 
 
-def _invert_lower(lower: Array) -> Array:
-    """A triangular inverse by halves: numpy has none, and scipy.linalg is slow to import."""
-    half = len(lower) // 2
-    if half < 64:
-        return np.linalg.inv(lower)
-    inverse = np.zeros_like(lower)
-    first = inverse[:half, :half] = _invert_lower(lower[:half, :half])
-    second = inverse[half:, half:] = _invert_lower(lower[half:, half:])
-    inverse[half:, :half] = -second @ (lower[half:, :half] @ first)
-    return inverse
+class Factors(NamedTuple):
+    """A covariance `S`, taken apart."""
+
+    whitener: Array
+    """`W` with `WᵀW = S⁺`."""
+    null_space: Array
+    """An orthonormal basis, in rows."""
+    log_determinant: float
+    """Of the eigenvalues that are not zero."""
 
 
-def factorise(covariance: Array) -> tuple[Array, Array, float]:
-    """`W` with `WᵀW = S⁺`, an orthonormal basis of the null space, and log pseudo-determinant."""
+def factorise(covariance: Array) -> Factors:
+    """By Cholesky where the matrix is safely regular, and else by its eigenvectors."""
     size = len(covariance)
-    try:
-        lower = np.linalg.cholesky(covariance)
-    except np.linalg.LinAlgError:
-        pass
-    else:
-        whitener = _invert_lower(lower)
+    lower, failed = linalg.lapack.dpotrf(covariance, lower=True)
+    if not failed:
+        whitener = linalg.lapack.dtrtri(lower, lower=True)[0]
         # Cholesky can succeed on a singular matrix; this bounds the condition number.
         condition = squared_norms(whitener).sum() * np.abs(covariance).sum(axis=1).max()
         if condition * size * np.finfo(float).eps < 1:
-            return whitener, np.empty((0, size)), 2 * float(np.log(np.diag(lower)).sum())
+            log_determinant = 2 * float(np.log(np.diag(lower)).sum())
+            return Factors(whitener, np.empty((0, size)), log_determinant)
     values, vectors = np.linalg.eigh(covariance)
     kept = values > _zero_level(values)
     whitener = (vectors[:, kept] / np.sqrt(values[kept])).T
-    return whitener, vectors[:, ~kept].T, float(np.log(values[kept]).sum())
+    return Factors(whitener, vectors[:, ~kept].T, float(np.log(values[kept]).sum()))
 
 
-class LinearModel:
-    """An operator with its prior and noise covariances, factorised once for all traces.
+class DataModel:
+    """Residuals `r ~ N(0, S)`, with `S` factorised once. Batches hold a trace in each row."""
+
+    def __init__(self, data_covariance: Array) -> None:
+        self.data_covariance = data_covariance
+        self.data_sd = float(np.sqrt(max(np.diag(data_covariance).max(), 0.0)))
+        if not 1e-100 < self.data_sd < 1e100:
+            raise ModelError(
+                f"The model gives the data a standard deviation of {self.data_sd:g}. "
+                "Check the operator, prior.variance and noise.variance."
+            )
+        self.whitener, self.null_space, self.log_determinant = factorise(data_covariance)
+        self.rank, self.samples = self.whitener.shape
+
+    @cached_property
+    def whitening(self) -> Banded:
+        """From residuals to whitened ones, whatever lies outside the range of `S`."""
+        return Banded(self.whitener.T)
+
+    def slack(self, residuals: Array) -> Array:
+        """The squared distance from the range of `S` that rounding can explain, (traces,)."""
+        return ROUNDING**2 * (squared_norms(residuals) + self.samples * self.data_sd**2)
+
+    def whiten(self, residuals: Array) -> Array:
+        """Residuals as independent standard normal values, (traces, rank)."""
+        if len(self.null_space):
+            outside = squared_norms(residuals @ self.null_space.T)
+            if (outside > self.slack(residuals)).any():
+                raise ModelError(OUTSIDE_RANGE)
+        return self.whitening.after(residuals)
+
+    def log_evidence(self, distance: Array) -> Array:
+        """`log p(d)` from the squared norm of the whitened residuals."""
+        return log_normal_density(distance, self.rank, self.log_determinant)
+
+
+class LinearModel(DataModel):
+    """An operator with its prior and noise covariances.
 
     With `S = A Σm Aᵀ + Σe` and `r = d − A μ`, the posterior is `N(μ + K r, Σm − K A Σm)`,
-    where `K = Σm Aᵀ S⁺`. Batches hold a trace in each row.
+    where `K = Σm Aᵀ S⁺`.
 
     >>> model = LinearModel(np.eye(2), np.array([[1, 0.8], [0.8, 1]]), np.diag([1.0, 0.0]))
     >>> model.condition(np.array([[1.0, 2.0]]), np.zeros(2)).mean.round(5)
@@ -89,15 +124,8 @@ class LinearModel:
         self.noise_covariance = noise_covariance
         with np.errstate(over="ignore", invalid="ignore"):
             self._cross_covariance = operator @ prior_covariance
-            self.data_covariance = self._cross_covariance @ operator.T + noise_covariance
-        self.data_sd = float(np.sqrt(max(np.diag(self.data_covariance).max(), 0.0)))
-        if not 1e-100 < self.data_sd < 1e100:
-            raise ModelError(
-                f"The model gives the data a standard deviation of {self.data_sd:g}. "
-                "Check the operator, prior.variance and noise.variance."
-            )
-        self.whitener, self.null_space, self.log_determinant = factorise(self.data_covariance)
-        self.rank = len(self.whitener)
+            data_covariance = self._cross_covariance @ operator.T + noise_covariance
+        super().__init__(data_covariance)
 
     @cached_property
     def loading(self) -> Array:
@@ -120,11 +148,6 @@ class LinearModel:
         return Banded(self.operator.T)
 
     @cached_property
-    def whitening(self) -> Banded:
-        """From residuals to whitened ones, whatever lies outside the range of `S`."""
-        return Banded(self.whitener.T)
-
-    @cached_property
     def signal_band(self) -> Array:
         """Whitened directions, as columns, with a tenth or more of the best signal to noise."""
         noise_share = self.whitening.after(self.whitening.after(self.noise_covariance).T)
@@ -134,23 +157,9 @@ class LinearModel:
 
     def residuals(self, data: Array, prior_mean: Array) -> Array:
         """`d − A μ`, for one prior mean or one for each trace."""
-        return data - self.forward.after(prior_mean) if prior_mean.any() else data
-
-    def slack(self, residuals: Array) -> Array:
-        """The squared distance from the range of `S` that rounding can explain, (traces,)."""
-        return ROUNDING**2 * (squared_norms(residuals) + len(self.operator) * self.data_sd**2)
-
-    def whiten(self, residuals: Array) -> Array:
-        """Residuals as independent standard normal values, (traces, rank)."""
-        if len(self.null_space):
-            outside = squared_norms(residuals @ self.null_space.T)
-            if (outside > self.slack(residuals)).any():
-                raise ModelError(OUTSIDE_RANGE)
-        return self.whitening.after(residuals)
-
-    def log_evidence(self, distance: Array) -> Array:
-        """`log p(d)` from the squared norm of the whitened residuals."""
-        return log_normal_density(distance, self.rank, self.log_determinant)
+        if not prior_mean.any():
+            return data
+        return data - self.forward.after(prior_mean)
 
     def condition(self, data: Array, prior_mean: Array) -> Gaussian:
         """The posterior of the profile under each trace."""

@@ -1,8 +1,13 @@
-"""The candidate zones: every top in one range with every base at or below it in another."""
+"""The candidate zones: every top in one range with every base below it in another.
+
+Tops and bases are the numbers of evenly spaced edges, and a thickness is their difference. Where
+the edges lie among the samples is for a `ZoneBasis` to say.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,24 +25,43 @@ class Diagonal:
     bases: slice
 
 
-class ZoneGrid:
-    """Zones that cover samples `top..base`, inclusive, ordered by thickness and then by top.
+class Marginals(NamedTuple):
+    """Sums over candidates, each (values, traces)."""
 
-    >>> len(ZoneGrid(range(29, 60), range(39, 70)))
+    top: Array
+    base: Array
+    thickness: Array
+
+
+class Limits(NamedTuple):
+    """Where the grid ends. A range of one value states a known top or base, and is no limit."""
+
+    tops: list[int]
+    bases: list[int]
+    corners: Indices
+    """The candidates that lie on both."""
+
+
+class ZoneGrid:
+    """Zones ordered by thickness and then by top. "No zone" is one more candidate, after them.
+
+    >>> len(ZoneGrid(range(29, 60), range(40, 71)))
     751
     """
 
     def __init__(self, tops: range, bases: range) -> None:
-        self.tops = np.arange(tops.start, min(tops.stop, bases.stop))
-        self.bases = np.arange(max(bases.start, tops.start), bases.stop)
+        self.tops = np.arange(tops.start, min(tops.stop, bases.stop - 1))
+        self.bases = np.arange(max(bases.start, tops.start + 1), bases.stop)
         self._fixed_top, self._fixed_base = len(tops) == 1, len(bases) == 1
-        self.thicknesses = np.arange(
-            max(1, self.bases[0] - self.tops[-1] + 1), self.bases[-1] - self.tops[0] + 2
-        )
+        thinnest = max(1, self.bases[0] - self.tops[-1])
+        self.thicknesses = np.arange(thinnest, self.bases[-1] - self.tops[0] + 1)
+        self.edges = np.union1d(self.tops, self.bases)
+        self.top_edges = self._among_edges(self.tops)
+        self.base_edges = self._among_edges(self.bases)
         self.diagonals: list[Diagonal] = []
         count = 0
         for thickness in self.thicknesses.tolist():
-            shift = int(self.tops[0] - self.bases[0]) + thickness - 1
+            shift = int(self.tops[0] - self.bases[0]) + thickness
             first, stop = max(0, -shift), min(len(self.tops), len(self.bases) - shift)
             self.diagonals.append(
                 Diagonal(
@@ -51,12 +75,18 @@ class ZoneGrid:
         self.base_index: Indices = np.r_[tuple(each.bases for each in self.diagonals)]
         self.top = self.tops[self.top_index]
         self.base = self.bases[self.base_index]
-        self.thickness = self.base - self.top + 1
+        self.thickness = self.base - self.top
+        self.zones, self.none = slice(count), count
+        """Where the zones and "no zone" lie in an array over all candidates."""
+
+    def _among_edges(self, edges: Indices) -> slice:
+        start = int(np.searchsorted(self.edges, edges[0]))
+        return slice(start, start + len(edges))
 
     @staticmethod
     def size(tops: range, bases: range) -> int:
         """How many candidates the ranges give, without building them."""
-        return sum(max(0, bases.stop - max(top, bases.start)) for top in tops)
+        return sum(max(0, bases.stop - max(top + 1, bases.start)) for top in tops)
 
     def __len__(self) -> int:
         return len(self.top)
@@ -69,19 +99,16 @@ class ZoneGrid:
         return numbers
 
     @cached_property
-    def limits(self) -> tuple[list[int], list[int], Indices]:
-        """The outermost tops, the outermost bases, and the candidates that are on both.
-
-        A range of one value states a known top or base, and is no limit.
-        """
+    def limits(self) -> Limits:
         tops = [] if self._fixed_top else sorted({0, len(self.tops) - 1})
         bases = [] if self._fixed_base else sorted({0, len(self.bases) - 1})
         corners = self.numbers[tops][:, bases]
-        return tops, bases, corners[corners >= 0]
+        return Limits(tops, bases, corners[corners >= 0])
 
     def pieces(self, traces: int) -> Iterator[slice]:
         """Traces to score together: within the cache, unless that makes numpy's rows too short."""
-        return pieces(traces, len(self), at_least=int(np.clip(_MOST_SCORES // len(self), 4, 60)))
+        fewest = int(np.clip(_MOST_SCORES // len(self), 4, 60))
+        return pieces(traces, len(self), at_least=fewest)
 
     def as_matrix(self, values: Array, fill: float) -> Array:
         """Values by candidate, (candidates, ...), laid out as (tops, bases, ...)."""
@@ -89,7 +116,7 @@ class ZoneGrid:
         matrix[self.top_index, self.base_index] = values
         return matrix
 
-    def marginals(self, weights: Array) -> tuple[Array, Array, Array]:
+    def marginals(self, weights: Array) -> Marginals:
         """Sums of `weights`, (candidates, traces), by top, by base and by thickness."""
         traces = weights.shape[1]
         top, base = np.zeros((len(self.tops), traces)), np.zeros((len(self.bases), traces))
@@ -99,4 +126,28 @@ class ZoneGrid:
             top[diagonal.tops] += part
             base[diagonal.bases] += part
             part.sum(axis=0, out=thickness[row])
-        return top, base, thickness
+        return Marginals(top, base, thickness)
+
+
+@dataclass(frozen=True)
+class ZoneBasis:
+    """For each of a grid's edges, in rows: a unit of contrast from the first edge down to it.
+
+    A zone is its base's row less its top's. Only such differences matter, and sums from the first
+    edge lose the fewest digits.
+    """
+
+    grid: ZoneGrid
+    responses: Array
+    """In the data, (edges, samples)."""
+
+    @classmethod
+    def between_samples(cls, grid: ZoneGrid, operator: Array) -> "ZoneBasis":
+        """Edge `k` lies just above the profile's sample `k`."""
+        return cls(grid, steps_between_samples(grid, operator.shape[1]) @ operator.T)
+
+
+def steps_between_samples(grid: ZoneGrid, size: int) -> Array:
+    """The basis in a profile of `size` samples, (edges, size)."""
+    samples = np.arange(size)
+    return ((samples >= grid.edges[0]) & (samples < grid.edges[:, None])) * 1.0

@@ -1,27 +1,34 @@
 """The likelihood of each candidate zone, in constant work per candidate.
 
 A zone adds a contrast `δ ~ N(δ0, τ²)` to its samples. Its response `u` is a difference of two
-cumulative sums of the operator's columns, so `b = uᵀS⁺r` is a difference of two numbers that
-are computed once a trace, and `g = uᵀS⁺u` is shared by all traces. "No zone" is the last
-candidate, with `u = 0`. Arrays here hold a trace in each column.
+rows of a basis, so `b = uᵀS⁺r` is a difference of two numbers that
+are computed once a trace, and `g = uᵀS⁺u` is shared by all traces. "No zone" is the
+candidate with `u = 0`. Arrays here hold a trace in each column.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices, Mask, squared_norms
-from seisinv.core.gaussian import ROUNDING, LinearModel, log_normal_density
-from seisinv.core.grid import ZoneGrid
+from seisinv.core.gaussian import ROUNDING, DataModel, log_normal_density
+from seisinv.core.grid import ZoneBasis
 from seisinv.core.scale import InverseGamma
 
 Candidates = slice | Indices
 """The same candidates for all traces or, as a (candidates, traces) array, each trace's own."""
 
 ALL = slice(None)
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """What a zone adds to the profile: `δ ~ N(mean, sd²)`, anew at each trace."""
+
+    mean: float
+    sd: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -75,36 +82,26 @@ class ZoneLikelihood:
 
     def __init__(
         self,
-        model: LinearModel,
-        grid: ZoneGrid,
-        contrast: float,
-        contrast_sd: float = 0.0,
+        model: DataModel,
+        basis: ZoneBasis,
+        contrast: Contrast,
         scale: InverseGamma | None = None,
     ) -> None:
-        self.model, self.grid, self.scale = model, grid, scale
-        self.contrast, self.contrast_sd = contrast, contrast_sd
-        self.edges = np.union1d(grid.tops, grid.bases + 1)
-        self.top_edges = self._among_edges(grid.tops)
-        self.base_edges = self._among_edges(grid.bases + 1)
-        self._upper = np.append(self.top_edges.start + grid.top_index, 0)
-        self._lower = np.append(self.base_edges.start + grid.base_index, 0)
+        self.model, self.basis, self.contrast, self.scale = model, basis, contrast, scale
+        self.grid = grid = basis.grid
+        # "No zone" has the same edge for top and base.
+        self._upper = np.append(grid.top_edges.start + grid.top_index, 0)
+        self._lower = np.append(grid.base_edges.start + grid.base_index, 0)
 
-        # Only differences matter, and sums from the first edge lose the fewest digits.
-        columns = model.operator[:, self.edges[0] : self.edges[-1]]
-        steps = np.pad(columns.cumsum(axis=1), ((0, 0), (1, 0)))[:, self.edges - self.edges[0]]
-        self.whitened_steps = model.whitener @ steps
+        self.whitened_steps = model.whitener @ basis.responses.T
         self.energy = self._energies(self.whitened_steps)
         """`g` for each candidate."""
-        self._null_steps = model.null_space @ steps
+        self._null_steps = model.null_space @ basis.responses.T
         self._null_energy = self._energies(self._null_steps)
-        reach = max(abs(contrast), contrast_sd) ** 2 * self._null_energy
-        self._leaves_range = reach > len(model.operator) * (ROUNDING * model.data_sd) ** 2
+        reach = max(abs(contrast.mean), contrast.sd) ** 2 * self._null_energy
+        self._leaves_range = reach > model.samples * (ROUNDING * model.data_sd) ** 2
         self.is_constrained = bool(self._leaves_range.any())
         """Whether some zone changes data that neither prior nor noise can change."""
-
-    def _among_edges(self, edges: Indices) -> slice:
-        start = int(np.searchsorted(self.edges, edges[0]))
-        return slice(start, start + len(edges))
 
     def _energies(self, steps: Array) -> Array:
         gram = steps.T @ steps
@@ -135,21 +132,14 @@ class ZoneLikelihood:
         match -= c[upper]
         return match
 
-    @cached_property
-    def _band_steps(self) -> Array:
-        return self.whitened_steps.T @ self.model.signal_band
-
-    def distance_in_band(self, values: Array, candidates: Indices, contrast: Array) -> Array:
-        """What each trace's own candidate leaves of its whitened values in the signal's band."""
-        band = self.model.signal_band
-        response = (
-            self._band_steps[self._lower[candidates]] - self._band_steps[self._upper[candidates]]
-        )
-        return squared_norms(values @ band - contrast[:, None] * response)
+    def responses(self, candidates: Indices, directions: Array) -> Array:
+        """Each candidate's whitened response along some directions, given as columns."""
+        steps = self.whitened_steps.T @ directions
+        return steps[self._lower[candidates]] - steps[self._upper[candidates]]
 
     def score(self, evidence: Evidence, candidates: Candidates = ALL) -> Scores:
         """Score candidates by `Q = q − δ0² g − (δ0 + e)(b − δ0 g)`, `e` being the mean contrast."""
-        delta, tau2 = self.contrast, self.contrast_sd**2
+        delta, tau2 = self.contrast.mean, self.contrast.sd**2
         g = _by_trace(self.energy[candidates])
         variance = tau2 / (1 + tau2 * g)
         excess = self._match(evidence.whitened, candidates)

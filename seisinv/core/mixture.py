@@ -7,9 +7,11 @@ Given a candidate, the posterior is the no-zone posterior plus the contrast time
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
+from scipy import special
 
 from seisinv.core.arrays import Array, Indices, pieces
+from seisinv.core.gaussian import LinearModel
+from seisinv.core.grid import steps_between_samples
 from seisinv.core.likelihood import ALL, Evidence, Scores
 from seisinv.core.scale import InverseGamma
 from seisinv.core.zones import ZoneModel
@@ -28,18 +30,13 @@ class AveragedProfile:
 class ZoneMixture:
     """Moments, quantiles and draws of the profile under a zone model."""
 
-    def __init__(self, zones: ZoneModel) -> None:
+    def __init__(self, model: LinearModel, zones: ZoneModel) -> None:
         self.zones, self._grid = zones, zones.grid
-        likelihood, model = zones.likelihood, zones.likelihood.model
-        samples = np.arange(model.operator.shape[1])
-        above = (samples >= likelihood.edges[0]) & (samples < likelihood.edges[:, None])
-        unexplained = above - likelihood.whitened_steps.T @ model.loading
-        self._top, self._base = (
-            unexplained[likelihood.top_edges],
-            unexplained[likelihood.base_edges],
-        )
-        self._above_top = above[likelihood.top_edges] * 1.0
-        self._above_base = above[likelihood.base_edges] * 1.0
+        tops, bases = zones.grid.top_edges, zones.grid.base_edges
+        steps = steps_between_samples(zones.grid, model.operator.shape[1])
+        unexplained = steps - zones.likelihood.whitened_steps.T @ model.loading
+        self._top, self._base = unexplained[tops], unexplained[bases]
+        self._above_top, self._above_base = steps[tops], steps[bases]
         self._variance = model.posterior_variance
 
     def average(self, evidence: Evidence, with_variance: bool) -> AveragedProfile:
@@ -50,9 +47,9 @@ class ZoneMixture:
         for traces in self._grid.pieces(len(evidence)):
             scores = self.zones.likelihood.score(evidence[traces])
             p = self.zones.probabilities(scores)
-            top, base, _ = self._grid.marginals(p[:-1])
+            top, base, _ = self._grid.marginals(p[self._grid.zones])
             inside[traces] = base.T @ self._above_base - top.T @ self._above_top
-            top, base, _ = self._grid.marginals((p * scores.contrast_mean)[:-1])
+            top, base, _ = self._grid.marginals((p * scores.contrast_mean)[self._grid.zones])
             shift[traces] = base.T @ self._base - top.T @ self._top
             if variance is not None:
                 variance[traces] = np.maximum(
@@ -64,8 +61,8 @@ class ZoneMixture:
         """`Σ p (s P + (s v + e²) h²)`, with `h²` expanded so that no `h` is ever stored."""
         scale = self._scale(scores)
         p_scale = p * np.where(p > 0, scale.mean, 0.0) if scale else p
-        weights = (p_scale * scores.contrast_variance + p * scores.contrast_mean**2)[:-1]
-        matrix = self._grid.as_matrix(weights, 0.0)
+        weights = p_scale * scores.contrast_variance + p * scores.contrast_mean**2
+        matrix = self._grid.as_matrix(weights[self._grid.zones], 0.0)
         moment = np.outer(p_scale.sum(axis=0), self._variance)
         moment += matrix.sum(axis=1).T @ self._top**2 + matrix.sum(axis=0).T @ self._base**2
         for row, top in zip(matrix, self._top, strict=True):
@@ -78,10 +75,11 @@ class ZoneMixture:
 
     def _indicators(self, candidates: Indices, samples: slice = ALL) -> Array:
         """`h` for each of the candidates, with the samples on a new last axis."""
-        zone = np.minimum(candidates, len(self._grid) - 1)
+        is_zone = candidates != self._grid.none
+        zone = np.where(is_zone, candidates, 0)
         top, base = self._grid.top_index[zone], self._grid.base_index[zone]
         h = self._base[base, samples] - self._top[top, samples]
-        return h * (candidates == zone)[..., None]
+        return h * is_zone[..., None]
 
     def quantiles(self, evidence: Evidence, levels: tuple[float, ...]) -> Array:
         """Pointwise quantiles about the no-zone mean for one trace, (levels, samples)."""
@@ -110,7 +108,7 @@ class ZoneMixture:
         standard normal, (traces, draws, 3): it picks the candidate, the scale and the contrast.
         """
         likelihood = self.zones.likelihood
-        uniform = scipy.special.ndtr(normal)
+        uniform = special.ndtr(normal)
         chosen = np.empty(normal.shape[:2], dtype=np.intp)
         for traces in self._grid.pieces(len(evidence)):
             cumulative = self.zones.probabilities(likelihood.score(evidence[traces])).cumsum(axis=0)
@@ -129,17 +127,12 @@ def _mixture_quantile(
     p: Array, mean: Array, sd: Array, degrees: Array | float | None, level: float
 ) -> Array:
     """Bisect between the components' own quantiles: normal, or Student with `degrees`."""
-    own = mean + sd * (
-        scipy.special.ndtri(level) if degrees is None else scipy.special.stdtrit(degrees, level)
-    )
+    own = mean + sd * (special.ndtri(level) if degrees is None else special.stdtrit(degrees, level))
     low, high = own.min(axis=0), own.max(axis=0)
     sd = np.maximum(sd, 1e-12 * np.ptp(own) + 1e-200)
     for _ in range(28):
         middle = (low + high) / 2
         z = (middle - mean) / sd
-        below = (
-            p @ (scipy.special.ndtr(z) if degrees is None else scipy.special.stdtr(degrees, z))
-            < level
-        )
+        below = p @ (special.ndtr(z) if degrees is None else special.stdtr(degrees, z)) < level
         low, high = np.where(below, middle, low), np.where(below, high, middle)
     return (low + high) / 2

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
+from scipy import special
 
 from seisinv.core.arrays import Array
 
@@ -25,8 +25,8 @@ class InverseGamma:
         """The Student log density that remains when `s` is integrated out."""
         shape = self.shape + rank / 2
         constant = (
-            scipy.special.gammaln(shape)
-            - scipy.special.gammaln(self.shape)
+            special.gammaln(shape)
+            - special.gammaln(self.shape)
             - rank / 2 * np.log(2 * np.pi * self.scale)
             - log_determinant / 2
         )
@@ -48,9 +48,9 @@ class InverseGamma:
 
     def quantile(self, level: Array | float) -> Array:
         with np.errstate(divide="ignore", over="ignore"):
-            return self.scale / scipy.special.gammainccinv(self.shape, level)
+            return self.scale / special.gammainccinv(self.shape, level)
 
     def density(self, s: Array) -> Array:
         """Computed in logs, since the constant overflows for a large shape."""
         ratio = self.scale / s
-        return np.exp(self.shape * np.log(ratio) - ratio - scipy.special.gammaln(self.shape)) / s
+        return np.exp(self.shape * np.log(ratio) - ratio - special.gammaln(self.shape)) / s

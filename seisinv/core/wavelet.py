@@ -1,7 +1,7 @@
 """Wavelets, and the operator `d = w * ½ Δm` that they define. Times are in samples."""
 
 import numpy as np
-import scipy
+from scipy import special
 
 from seisinv.core.arrays import Array
 
@@ -18,7 +18,7 @@ def ricker(lags: Array, period: float, phase: float = 0.0) -> Array:
     """A Ricker wavelet of peak 1, rotated to `w cos(phase) − H[w] sin(phase)`."""
     x = np.pi * lags / period
     shape = 1 - 2 * x**2
-    hilbert = 2 / np.sqrt(np.pi) * (x + shape * scipy.special.dawsn(x)) if phase else 0.0
+    hilbert = 2 / np.sqrt(np.pi) * (x + shape * special.dawsn(x)) if phase else 0.0
     return np.cos(phase) * shape * np.exp(-(x**2)) - np.sin(phase) * hilbert
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices, pieces
-from seisinv.core.gaussian import log_normal_density
 from seisinv.core.likelihood import Evidence, ZoneLikelihood
 
 _SAFE_EXPONENT = 600
@@ -38,7 +37,7 @@ def sum_scores(likelihood: ZoneLikelihood, evidence: Evidence) -> WeightSums:
         np.empty(count, dtype=np.intp),
     )
     for traces in grid.pieces(count):
-        weights = likelihood.score(evidence[traces]).log_likelihood[:-1]
+        weights = likelihood.score(evidence[traces]).log_likelihood[grid.zones]
         peak = weights.max(axis=0)
         best = (weights == peak).argmax(axis=0)
         weights -= np.where(np.isfinite(peak), peak, 0.0)
@@ -59,24 +58,24 @@ class FactorisedWeights:
     def __init__(self, likelihood: ZoneLikelihood) -> None:
         self._likelihood = likelihood
         grid = likelihood.grid
-        log_shared = -0.5 * likelihood.contrast**2 * likelihood.energy[:-1]
+        log_shared = -0.5 * likelihood.contrast.mean**2 * likelihood.energy[grid.zones]
         self._log_peak = log_shared.max()
         self._shared = np.exp(log_shared - self._log_peak)
         self._matrix = grid.as_matrix(self._shared, 0.0)
 
     @staticmethod
     def applies_to(likelihood: ZoneLikelihood) -> bool:
-        return not (likelihood.contrast_sd or likelihood.scale or likelihood.is_constrained)
+        return not (likelihood.contrast.sd or likelihood.scale or likelihood.is_constrained)
 
     def __call__(self, evidence: Evidence) -> WeightSums:
-        likelihood, model = self._likelihood, self._likelihood.model
-        factors = likelihood.contrast * evidence.whitened.at_edges
+        likelihood, grid = self._likelihood, self._likelihood.grid
+        factors = likelihood.contrast.mean * evidence.whitened.at_edges
         low, high = factors.min(axis=0), factors.max(axis=0)
         factors -= (low + high) / 2
         factors[:, high - low > _SAFE_EXPONENT] = 0.0
         np.exp(factors, out=factors)
-        top, base = 1 / factors[likelihood.top_edges], factors[likelihood.base_edges]
-        no_zone = log_normal_density(evidence.whitened.distance, model.rank, model.log_determinant)
+        top, base = 1 / factors[grid.top_edges], factors[grid.base_edges]
+        no_zone = likelihood.model.log_evidence(evidence.whitened.distance)
         by_top = top * (self._matrix @ base)
         sums = WeightSums(
             by_top,

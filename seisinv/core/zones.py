@@ -5,13 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices
-from seisinv.core.checks import Fit, assess_fit, is_too_loud_in_band
-from seisinv.core.gaussian import OUTSIDE_RANGE
+from seisinv.core.arrays import Array, Indices, squared_norms
+from seisinv.core.checks import Failure, Fit, assess_fit, is_too_loud_in_band
+from seisinv.core.gaussian import OUTSIDE_RANGE, LinearModel
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.likelihood import Evidence, Scores, ZoneLikelihood
 from seisinv.core.weights import FactorisedWeights, sum_scores
 from seisinv.errors import ModelError
+
+_BAND_TEST_BELOW = 0.1
+"""With a known scale, excess in the signal's band also lifts the misfit, so few need that test."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,12 @@ class ZoneModel:
 
     def posterior(self, evidence: Evidence) -> ZonePosterior:
         """Marginals and summaries, without holding a number for every candidate and trace."""
-        sums, size = self._sum_weights(evidence), len(self.grid)
+        sums = self._sum_weights(evidence)
         total = sums.top.sum(axis=0)
         total[total == 0] = 1.0  # No zone is possible; the unit of the sums is then zero.
         log_sum = sums.log_unit + np.log(total)
-        log_zone = log_sum - np.log(size)
-        none = self.likelihood.score(evidence, slice(size, None))
+        log_zone = log_sum - np.log(len(self.grid))
+        none = self.likelihood.score(evidence, slice(self.grid.none, None))
         log_none = none.log_likelihood[0]
         joint_zone, joint_none = log_zone + self._log_prior_zone, log_none + self._log_prior_none
         if (np.isneginf(joint_zone) & np.isneginf(joint_none)).any():
@@ -102,23 +105,24 @@ class ZoneModel:
         distance = np.where(prefer_none, none.distance, zone.distance)[0]
         rank = np.where(prefer_none, none.rank, zone.rank)[0]
         fit = assess_fit(distance, rank, likelihood.scale, total=none.distance[0])
-        # With a known scale, excess in the band also lifts the misfit, so few need the test.
-        suspects = np.flatnonzero(~fit.rejected & (fit.p_value < (2 if likelihood.scale else 0.1)))
-        if len(suspects) and not len(model.null_space):
-            chosen = np.where(prefer_none[0], len(self.grid), best)[suspects]
-            values, contrast = evidence.whitened.values[suspects], zone.contrast_mean[0, suspects]
-            in_band = likelihood.distance_in_band(values, chosen, contrast)
-            size = model.signal_band.shape[1]
-            fit.rejected[suspects] = is_too_loud_in_band(
-                in_band, size, distance[suspects], model.rank, likelihood.scale
+        scale_is_unknown = likelihood.scale is not None
+        suspects = ~fit.rejected & (scale_is_unknown | (fit.p_value < _BAND_TEST_BELOW))
+        if suspects.any() and isinstance(model, LinearModel) and not len(model.null_space):
+            band, which = model.signal_band, np.flatnonzero(suspects)
+            chosen = np.where(prefer_none[0], self.grid.none, best)[which]
+            fitted = zone.contrast_mean[0, which, None] * likelihood.responses(chosen, band)
+            in_band = squared_norms(evidence.whitened.values[which] @ band - fitted)
+            too_loud = is_too_loud_in_band(
+                in_band, band.shape[1], distance[which], model.rank, likelihood.scale
             )
+            fit.failure[which[too_loud]] = Failure.SIGNAL_TOO_STRONG
         return fit
 
     def probabilities(self, scores: Scores) -> Array:
-        """The probability of every candidate, (candidates + 1, traces), with "no zone" last."""
+        """The probability of every candidate, "no zone" too, (candidates, traces)."""
         log_weights = scores.log_likelihood.copy()
-        log_weights[:-1] += self._log_prior_zone - np.log(len(self.grid))
-        log_weights[-1] += self._log_prior_none
+        log_weights[self.grid.zones] += self._log_prior_zone - np.log(len(self.grid))
+        log_weights[self.grid.none] += self._log_prior_none
         log_weights -= log_weights.max(axis=0)
         weights = np.exp(log_weights, out=log_weights)
         weights /= weights.sum(axis=0)

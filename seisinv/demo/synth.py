@@ -20,7 +20,8 @@ from seisinv.io import cubes, records
 from seisinv.io.folder import OutputFolder
 from seisinv.io.records import Record
 from seisinv.io.segy import TRACE_HEADER, header_type
-from seisinv.results import Result
+from seisinv.results.store import RecordStore
+from seisinv.results.tools import SynthResult
 
 _FIRST_INLINE, _FIRST_CROSSLINE, _BIN_M = 100, 300, 25.0
 _BLOCK = 4096
@@ -38,11 +39,11 @@ def _text(values: np.ndarray, heading: str = "") -> bytes:
     return buffer.getvalue()
 
 
-def _result(settings: Settings, record: Record, config: str) -> Result:
-    return Result.of("synth", settings, records.from_rows([record]), config_text=config)
+def _result(settings: Settings, record: Record, config: str) -> SynthResult:
+    return SynthResult(store=RecordStore.of(record), settings=settings, config_text=config)
 
 
-def synth_exercise(settings: Settings, folder: OutputFolder) -> Result:
+def synth_exercise(settings: Settings, folder: OutputFolder) -> SynthResult:
     """A Ricker on first differences, and prior draws with no zone, a thick and a thin one."""
     size, rng = 101, np.random.default_rng(settings.seed)
     lags = np.arange(size)[:, None] - np.arange(size - 1) - 0.5
@@ -126,16 +127,14 @@ class _Survey:
         }
         return len(i), {
             "survey.sgy": cubes.segy_traces(raw, values, live, self.axis),
-            "horizon.dat": records.horizon_bytes(
-                inline, crossline, picks, self.inlines * self.crosslines
-            ),
+            "horizon.dat": records.horizon_bytes(inline, crossline, picks),
             "truth.csv": records.csv_bytes(table, header=start == 0),
         }
 
 
 def synth_survey(
     settings: Settings, context: Context, inlines: int, crosslines: int, samples: int
-) -> Result:
+) -> SynthResult:
     folder = context.folder
     assert folder is not None
     if min(inlines, crosslines) < 1 or samples < 120:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,41 +11,47 @@ from seisinv.io.records import Columns
 from seisinv.survey.layout import Status
 
 
+class Range(NamedTuple):
+    """Of a field's finite values."""
+
+    least: float
+    greatest: float
+    total: float
+    size: int
+
+    def joined(self, other: "Range") -> "Range":
+        return Range(
+            min(self.least, other.least),
+            max(self.greatest, other.greatest),
+            self.total + other.total,
+            self.size + other.size,
+        )
+
+
 @dataclass
 class Tally:
     sums: Counter[str] = field(default_factory=Counter)
-    ranges: dict[str, tuple[float, float, float, int]] = field(default_factory=dict)
-    """The least, greatest, sum and count of each numeric field's finite values."""
+    ranges: dict[str, Range] = field(default_factory=dict)
 
     @classmethod
     def of(cls, status: NDArray[np.uint8], fields: Columns, sums: dict[str, float]) -> "Tally":
         counts = np.bincount(status, minlength=len(Status)).tolist()
         tally = cls(Counter({each.word: counts[each] for each in Status}))
         tally.sums.update({"rejected": int(fields["model_rejected"].sum()), **sums})
-        names = [name for name, values in fields.items() if values.dtype.kind in "fi"]
-        table = np.array([fields[name] for name in names], float)
-        known = np.isfinite(table)
-        where = True if known.all() else known
-        ranges = zip(
-            table.min(axis=1, initial=np.inf, where=where).tolist(),
-            table.max(axis=1, initial=-np.inf, where=where).tolist(),
-            table.sum(axis=1, where=where).tolist(),
-            [table.shape[1]] * len(names) if where is True else known.sum(axis=1).tolist(),
-            strict=True,
-        )
-        tally.ranges = {name: each for name, each in zip(names, ranges, strict=True) if each[-1]}
+        for name, values in fields.items():
+            if values.dtype.kind not in "fi":
+                continue
+            finite = np.isfinite(values)
+            known = values if finite.all() else values[finite]
+            if len(known):
+                ends = float(known.min()), float(known.max())
+                tally.ranges[name] = Range(*ends, float(known.sum()), len(known))
         return tally
 
     def add(self, other: "Tally") -> None:
         self.sums.update(other.sums)
-        for name, (low, high, total, count) in other.ranges.items():
-            known = self.ranges.get(name, (low, high, 0.0, 0))
-            self.ranges[name] = (
-                min(known[0], low),
-                max(known[1], high),
-                known[2] + total,
-                known[3] + count,
-            )
+        for name, found in other.ranges.items():
+            self.ranges[name] = self.ranges[name].joined(found) if name in self.ranges else found
 
     def digest(self, bin_area_m2: float | None) -> dict[str, Any]:
         """Counts, areas and volumes. A volume has no interval: neighbours' errors are dependent."""
@@ -63,7 +69,7 @@ class Tally:
         if bin_area_m2 and "invest" in sums:
             digest["invest_area_m2"] = sums["invest"] * bin_area_m2
         digest["fields"] = {
-            name: {"min": low, "mean": total / count, "max": high}
-            for name, (low, high, total, count) in self.ranges.items()
+            name: {"min": each.least, "mean": each.total / each.size, "max": each.greatest}
+            for name, each in self.ranges.items()
         }
         return digest

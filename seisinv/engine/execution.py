@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -24,6 +24,10 @@ _MOST_THREADS = 256
 _PATIENCE_S = 30
 
 
+def _ignore(traces: int) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Execution:
     """Where blocks run. None of it changes a result."""
@@ -32,12 +36,27 @@ class Execution:
     scheduler: str | None = None
     progress: Callable[[int, int], None] | None = None
     """Called with the traces done and their total."""
+    advance: Callable[[int], None] = _ignore
+    """Called with the traces that a block adds."""
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.scheduler is not None:
             raise ConfigError("--workers and --scheduler exclude each other. Give one of them.")
         if self.workers is not None and not 1 <= self.workers <= _MOST_THREADS:
             raise ConfigError(f"--workers is {self.workers}. Give 1 to {_MOST_THREADS}.")
+
+    def counting(self, total: int) -> "Execution":
+        """For a pass over `total` traces, whose progress is then reported. With 0, none is."""
+        progress, done = self.progress, 0
+        if progress is None or not total:
+            return replace(self, advance=_ignore)
+
+        def advance(traces: int) -> None:
+            nonlocal done
+            done += traces
+            progress(done, total)
+
+        return replace(self, advance=advance)
 
 
 def map_blocks(

@@ -1,12 +1,10 @@
 """Columns of results as CSV, JSON Lines and horizon files."""
 
-import csv
 import io
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,9 +15,6 @@ Columns = dict[str, NDArray[Any]]
 """Arrays of one length. A missing value is NaN among floats and masked among other types."""
 
 Record = dict[str, Any]
-
-_BULK_CELLS = 30_000
-"""Below this, formatting in Python takes less time than importing polars."""
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
@@ -70,7 +65,7 @@ def _frame(columns: Columns) -> "pl.DataFrame":
     series = []
     for name, values in columns.items():
         if values.dtype == object:
-            column = pl.Series(name, values.tolist())
+            column = pl.Series(name, values.tolist(), strict=False)
         else:
             column = pl.Series(name, np.ma.getdata(values), nan_to_null=True)
         if np.ma.is_masked(values):
@@ -92,43 +87,22 @@ def _as_text(values: NDArray[Any]) -> NDArray[Any]:
     return np.array([f"'{cell}" if cell in risky else cell for cell in cells], object)
 
 
-def _is_bulk(columns: Columns, total_rows: int) -> bool:
-    return max(length(columns), total_rows) * len(columns) > _BULK_CELLS
+def csv_bytes(columns: Columns, header: bool = True, separator: str = ",") -> bytes:
+    """Floats keep every digit; truth values are `true` and `false`; a missing value is empty."""
+    frame = _frame({name: _as_text(values) for name, values in columns.items()})
+    buffer = io.BytesIO()
+    frame.write_csv(buffer, include_header=header, separator=separator)
+    return buffer.getvalue()
 
 
-def csv_bytes(
-    columns: Columns, header: bool = True, total_rows: int = 0, separator: str = ","
-) -> bytes:
-    """Floats keep every digit; truth values are `true` and `false`; a missing value is empty.
-
-    `total_rows` is the length of the whole table, if this is one block of it.
-    """
-    columns = {name: _as_text(values) for name, values in columns.items()}
-    if _is_bulk(columns, total_rows):
-        buffer = io.BytesIO()
-        _frame(columns).write_csv(buffer, include_header=header, separator=separator)
-        return buffer.getvalue()
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    if header:
-        writer.writerow(columns)
-    for row in rows(columns):
-        writer.writerow(str(c).lower() if isinstance(c, bool) else c for c in row.values())
-    return text.getvalue().encode()
-
-
-def json_bytes(columns: Columns, total_rows: int = 0) -> bytes:
+def json_bytes(columns: Columns) -> bytes:
     """One object a line. Missing and infinite values are `null`."""
-    if _is_bulk(columns, total_rows):
-        return _frame(columns).write_ndjson().encode()
-    return msgspec.json.Encoder().encode_lines(list(rows(columns)))
+    return _frame(columns).write_ndjson().encode()
 
 
-def horizon_bytes(
-    inline: NDArray[Any], crossline: NDArray[Any], values: NDArray[Any], total_rows: int = 0
-) -> bytes:
+def horizon_bytes(inline: NDArray[Any], crossline: NDArray[Any], values: NDArray[Any]) -> bytes:
     """Rows of inline, crossline and value, for the traces that have a value."""
     known = np.isfinite(values)
     with np.errstate(over="ignore"):
         z = values[known].astype(np.float32)
-    return csv_bytes({"i": inline[known], "x": crossline[known], "z": z}, False, total_rows, " ")
+    return csv_bytes({"i": inline[known], "x": crossline[known], "z": z}, False, " ")

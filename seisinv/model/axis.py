@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,12 @@ from numpy.typing import NDArray
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError
 
-TOP, CENTRE, BASE = -0.5, 0.0, 0.5
-"""Where in a sample a position in ms lies. Sample numbers have no such parts."""
+
+class Span(NamedTuple):
+    """A range of positions, both ends included."""
+
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -43,39 +47,21 @@ class ProfileAxis:
     def window(self) -> slice:
         return slice(self.margin, self.margin + self.samples)
 
-    def position(self, index: Any, origin_ms: Array | float, part: float = CENTRE) -> NDArray[Any]:
+    def position(self, index: Any, origin_ms: Array | float) -> NDArray[Any]:
         """Of model samples, in windows that start at `origin_ms`."""
         if self.step_ms is None:
             return np.asarray(index) + 1
-        return np.asarray(origin_ms + (index - self.margin + part) * self.step_ms)
+        return np.asarray(origin_ms + (index - self.margin) * self.step_ms)
 
     def positions(self, origin_ms: float) -> NDArray[Any]:
         """Of the reported profile."""
         return self.position(np.arange(self.size)[self.window], origin_ms)
 
-    def indices(self, bounds: tuple[float, float], part: float, key: str) -> range:
-        """The model samples whose top, centre or base lies within the bounds."""
-        first, last = self.position(
-            np.array([0, self.samples - 1]) + self.margin, self.start_ms, part
-        )
-        low = math.ceil((bounds[0] - first) / self.step - 1e-6)
-        high = math.floor((bounds[1] - first) / self.step + 1e-6)
-        given = f"{key} is [{bounds[0]:g}, {bounds[1]:g}]"
-        if bounds[0] > bounds[1]:
-            raise ConfigError(f"{given}, which is empty. Put the smaller value first.")
-        if low < 0 or high >= self.samples:
-            raise ConfigError(
-                f"{given}, but the trace allows only {first:g} to {last:g} ({self.unit}). Narrow "
-                "the range or widen the window; with a horizon, both count from it."
-            )
-        if low > high:
-            near = first + self.step * np.array([high, low])
-            raise ConfigError(
-                f"{given}, which holds no position: the nearest are {near[0]:g} and {near[1]:g}. "
-                "Widen the range, and give it in "
-                f"{self.unit}{', not seconds' * bool(self.step_ms)}."
-            )
-        return range(low + self.margin, high + self.margin + 1)
+    def samples_within(self, bounds: Span, key: str) -> range:
+        """The model samples whose positions lie within the bounds."""
+        first = float(self.position(self.margin, self.start_ms))
+        found = _within(bounds, first, self.step, self.samples, self.unit, key)
+        return range(found.start + self.margin, found.stop + self.margin)
 
     def require_length(self, value: float, key: str) -> float:
         """A length far below one sample was surely meant as seconds."""
@@ -85,3 +71,63 @@ class ProfileAxis:
                 "Give it in ms, not seconds."
             )
         return value
+
+
+@dataclass(frozen=True)
+class EdgeAxis:
+    """Where a zone can begin and end: edge `k` lies just above the model's sample `k`.
+
+    In ms, tops and bases are the edges themselves. In sample numbers they are the zone's first and
+    last sample.
+    """
+
+    profile: ProfileAxis
+
+    @property
+    def step(self) -> float:
+        return self.profile.step
+
+    def top(self, edge: Any, origin_ms: Array | float) -> NDArray[Any]:
+        if self.profile.step_ms is None:
+            return self.profile.position(edge, origin_ms)
+        return self.profile.position(edge - 0.5, origin_ms)
+
+    def base(self, edge: Any, origin_ms: Array | float) -> NDArray[Any]:
+        if self.profile.step_ms is None:
+            return self.profile.position(edge - 1, origin_ms)
+        return self.top(edge, origin_ms)
+
+    def tops_within(self, bounds: Span) -> range:
+        first = self.profile.margin
+        return self._edges(bounds, first, self.top(first, self.profile.start_ms), "zones.top")
+
+    def bases_within(self, bounds: Span) -> range:
+        first = self.profile.margin + 1
+        return self._edges(bounds, first, self.base(first, self.profile.start_ms), "zones.base")
+
+    def _edges(self, bounds: Span, first: int, position: Any, key: str) -> range:
+        count, unit = self.profile.samples, self.profile.unit
+        found = _within(bounds, float(position), self.step, count, unit, key)
+        return range(found.start + first, found.stop + first)
+
+
+def _within(bounds: Span, first: float, step: float, count: int, unit: str, key: str) -> range:
+    """Which of `count` evenly spaced positions lie within the bounds of the setting `key`."""
+    low = math.ceil((bounds.low - first) / step - 1e-6)
+    high = math.floor((bounds.high - first) / step + 1e-6)
+    given = f"{key} is [{bounds.low:g}, {bounds.high:g}]"
+    if bounds.low > bounds.high:
+        raise ConfigError(f"{given}, which is empty. Put the smaller value first.")
+    if low < 0 or high >= count:
+        last = first + (count - 1) * step
+        raise ConfigError(
+            f"{given}, but the trace allows only {first:g} to {last:g} ({unit}). Narrow "
+            "the range or widen the window; with a horizon, both count from it."
+        )
+    if low > high:
+        advice = "ms, not seconds" if unit == "ms" else unit
+        raise ConfigError(
+            f"{given}, which holds no position: the nearest are {first + step * high:g} and "
+            f"{first + step * low:g}. Widen the range, and give it in {advice}."
+        )
+    return range(low, high + 1)

@@ -1,150 +1,55 @@
-"""The prior and the noise, from settings."""
+"""The covariances of the profile and of the noise."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from seisinv.config.schema import Settings, required
-from seisinv.config.values import Source
-from seisinv.core import covariance
 from seisinv.core.arrays import Array
-from seisinv.errors import ConfigError, InputError, printable
-from seisinv.io.arrays import as_table, describe, read_matrix
-from seisinv.io.inputs import milliseconds_per_unit
-from seisinv.io.segy import is_segy, open_segy
-from seisinv.io.text_traces import arrange
+from seisinv.core.covariance import autoregressive_matrix, correlation_matrix
 from seisinv.model.axis import ProfileAxis
-from seisinv.survey.background import Background, CubeMean, CurveMean, SharedMean, require_logarithm
-from seisinv.survey.layout import Survey
 
 
-def _covariance_file(source: Source, key: str, sizes: set[int], decimal: str | None) -> Array:
-    matrix, name = read_matrix(source, key, decimal), describe(source, key)
-    if matrix.shape not in [(size, size) for size in sizes]:
-        raise InputError(
-            f"{name} is {matrix.shape[0]} × {matrix.shape[1]}, but the model needs "
-            f"{min(sizes)} × {min(sizes)}. Give a matrix of that size."
+@dataclass(frozen=True)
+class StationaryPrior:
+    variance: float
+    correlation: str
+    range: float
+    """In the axis's unit."""
+
+    def covariance(self, axis: ProfileAxis) -> Array:
+        return self.variance * correlation_matrix(
+            self.correlation, axis.size, self.range / axis.step
         )
-    return covariance.checked_covariance(matrix, name)
 
 
-def correlation_kind(settings: Settings) -> str:
-    kind = settings.prior.correlation.lower()
-    if (kind := {"matern": "matern32"}.get(kind, kind)) not in covariance.CORRELATIONS:
-        raise ConfigError(
-            f"prior.correlation is {printable(kind)!r}. "
-            f"Choose one of {', '.join(covariance.CORRELATIONS)}."
-        )
-    return kind
+@dataclass(frozen=True)
+class MatrixPrior:
+    """Over the window, and held at its ends through the margins; or over the whole model."""
+
+    values: Array
+
+    def covariance(self, axis: ProfileAxis) -> Array:
+        return np.pad(self.values, (axis.size - len(self.values)) // 2, "edge")
 
 
-def prior_covariance(settings: Settings, axis: ProfileAxis) -> Array:
-    prior = settings.prior
-    if prior.covariance is not None:
-        sizes = {axis.samples, axis.size}
-        matrix = _covariance_file(
-            prior.covariance, "prior.covariance", sizes, settings.text.decimal
-        )
-        return np.pad(matrix, (axis.size - len(matrix)) // 2, "edge") + prior.mean_variance
-    variance = required(prior.variance, "prior.variance")
-    reach = axis.require_length(required(prior.range, "prior.range"), "prior.range")
-    matrix = covariance.correlation_matrix(correlation_kind(settings), axis.size, reach / axis.step)
-    return variance * matrix + prior.mean_variance
+Prior = StationaryPrior | MatrixPrior
 
 
-def noise_covariance(settings: Settings, samples: int, step_ms: float | None) -> Array:
-    noise = settings.noise
-    if noise.covariance is not None:
-        return _covariance_file(
-            noise.covariance, "noise.covariance", {samples}, settings.text.decimal
-        )
-    fitted_at = noise.autoregression_step_ms
-    if noise.autoregression and step_ms and fitted_at and not np.isclose(step_ms, fitted_at):
-        raise ConfigError(
-            f"noise.autoregression was fitted to samples {fitted_at:g} ms apart, but these are "
-            f"{step_ms:g} ms apart. Run `seisinv calibrate` on this seismic."
-        )
-    correlation = covariance.autoregressive_matrix(np.array(noise.autoregression or []), samples)
-    return required(noise.variance, "noise.variance") * correlation
+@dataclass(frozen=True)
+class StationaryNoise:
+    variance: float
+    autoregression: tuple[float, ...] = ()
+
+    def covariance(self, samples: int) -> Array:
+        return self.variance * autoregressive_matrix(np.array(self.autoregression), samples)
 
 
-def background(settings: Settings, axis: ProfileAxis, survey: Survey | None) -> Background:
-    """The prior mean, on the model's samples."""
-    source, in_ms = settings.prior.mean or Source(0.0), axis.step_ms is not None
-    name = describe(source, "prior.mean")
-    offsets = (np.arange(axis.size) - axis.margin) * float(axis.step)
-    if source.path and is_segy(source.path):
-        cube = open_segy(source.path, settings.segy, settings.axis)
-        if survey is None or (not in_ms and cube.samples != axis.size):
-            raise InputError(
-                f"{name} is a cube of {cube.samples} samples a trace. It needs traces to match, "
-                f"and with a matrix operator {axis.size} samples. Give a single profile instead."
-            )
-        cube_mean = CubeMean(cube, offsets if in_ms else None, axis.window)
-        for part in survey.parts:
-            if (cube_mean.matching_rows(part.file, np.arange(part.file.count)) < 0).all():
-                raise InputError(
-                    f"{name} has none of the inlines and crosslines of {part.file.source}. "
-                    "Give a background of the same survey."
-                )
-        return cube_mean
+@dataclass(frozen=True)
+class MatrixNoise:
+    values: Array
 
-    positions, values = _profile(source, settings, axis, survey)
-    if in_ms:
-        require_logarithm(values, name)
-    if positions is None:
-        return SharedMean(np.pad(values, (axis.size - len(values)) // 2, "edge"))
-    curve = CurveMean(positions, values, offsets, axis.window)
-    if (
-        survey
-        and survey.frame.follows_horizon
-        and in_ms
-        and not settings.prior.mean_follows_horizon
-    ):
-        origins = np.concatenate([part.origin_ms(slice(None)) for part in survey.parts])
-        if np.isnan(curve.at(np.unique(origins))).all() and len(origins) > 1:
-            raise _not_covered(
-                name, positions, origins.min(), origins.max() + offsets[axis.window][-1]
-            )
-        return curve
-    window = axis.positions(axis.start_ms)
-    shared = curve.at(window[:1] * 1.0)[0]
-    if np.isnan(shared).any():
-        raise _not_covered(name, positions, window[0], window[-1])
-    return SharedMean(shared)
+    def covariance(self, samples: int) -> Array:
+        return self.values
 
 
-def _not_covered(name: str, positions: Array, first: float, last: float) -> InputError:
-    return InputError(
-        f"{name} runs from {positions[0]:g} to {positions[-1]:g}, which does not cover the window, "
-        f"{first:g} to {last:g}. Extend it, or set window.from and window.to inside it."
-    )
-
-
-def _profile(
-    source: Source, settings: Settings, axis: ProfileAxis, survey: Survey | None
-) -> tuple[Array | None, Array]:
-    """Positions, where the values do not simply follow the window, and values."""
-    if isinstance(source.value, float):
-        return None, np.full(axis.size, source.value)
-    table = as_table(source, "prior.mean", settings.text.decimal).axis_first()
-    if table.values.shape[1] == 2 and len(table.values) > 1:
-        positions, values = table.rectangular().finite().T
-        steps = np.diff(positions)
-        if (steps <= 0).any():
-            raise InputError(
-                f"{table.source}, line {table.lines[(steps <= 0).argmax() + 1]}: the positions "
-                "must rise. Sort the rows, and remove repeated ones."
-            )
-        if axis.step_ms is None:
-            return positions, values
-        unit = settings.axis.time_unit
-        return positions * milliseconds_per_unit(table, steps.max(), unit, "axis.time_unit"), values
-    profiles = arrange(table, axis.samples, None).values
-    if profiles.shape in [(1, axis.samples), (1, axis.size)]:
-        return None, profiles[0]
-    file = survey.parts[0].file if survey and axis.step_ms else None
-    if file and file.start_ms is not None and profiles.shape == (1, file.samples):
-        return file.start_ms[0] + np.arange(file.samples) * axis.step, profiles[0]
-    raise InputError(
-        f"{table.source} has {profiles.size} values, but the profile has {axis.samples}. "
-        "Give one value for each sample, or two columns: position and value."
-    )
+Noise = StationaryNoise | MatrixNoise

@@ -23,7 +23,8 @@ from seisinv.io.folder import (
     is_our_report,
     read_manifest,
 )
-from seisinv.present.words import number
+from seisinv.present.numbers import number
+from seisinv.results.base import is_few
 
 _HEADINGS = {
     "decide": "Invest or not",
@@ -70,7 +71,7 @@ class _Run:
     def tables(self) -> list[list[list[str]]]:
         """The records with a row for each field, or their ranges; then the top of `svd.csv`."""
         digest = self.manifest.digest
-        if digest.get("traces", 0) > limits.DETAILED_TRACES:
+        if not is_few(digest.get("traces", 0)):
             ranges = (
                 [name, *map(number, each.values())] for name, each in digest["fields"].items()
             )

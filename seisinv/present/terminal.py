@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from seisinv import limits
 from seisinv.io.records import Columns, csv_bytes, json_bytes
-from seisinv.present.words import number
-from seisinv.results import Result
+from seisinv.present.numbers import number
+from seisinv.results.base import Result
 
 _TRACES_SIDE_BY_SIDE = 3
 
 
-def print_blocks(blocks: Iterable[Columns], total: int, as_json: bool) -> None:
-    """`total` records as JSON Lines or CSV."""
+def print_blocks(blocks: Iterable[Columns], as_json: bool) -> None:
+    """Records as JSON Lines or CSV."""
     for index, columns in enumerate(blocks):
-        text = json_bytes(columns, total) if as_json else csv_bytes(columns, index == 0, total)
+        text = json_bytes(columns) if as_json else csv_bytes(columns, index == 0)
         sys.stdout.buffer.write(text)
 
 
@@ -44,7 +43,7 @@ def print_tables(result: Result) -> None:
         console.print(table)
         console.print()
 
-    if result.digest and len(result) > limits.DETAILED_TRACES:
+    if not result.is_shown_by_trace:
         ranges = {name: list(values.values()) for name, values in result.digest["fields"].items()}
         show([f"{result.digest['live_traces']:,} live traces", "min", "mean", "max"], ranges)
     else:

@@ -16,6 +16,10 @@ _SMALLEST_ABSOLUTE = 5
 
 
 class Background(Protocol):
+    @property
+    def size(self) -> int:
+        """The samples in a mean."""
+
     def cut(self, file: TraceFile, rows: Indices, origin_ms: Array) -> Cut:
         """The mean for all rows, (size,), or for each, (rows, size), with NaN where unknown."""
 
@@ -32,6 +36,10 @@ def require_logarithm(values: Array, source: str) -> None:
 @dataclass(frozen=True)
 class SharedMean:
     values: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.values)
 
     def cut(self, file: TraceFile, rows: Indices, origin_ms: Array) -> Cut:
         return partial(np.asarray, self.values)
@@ -51,6 +59,10 @@ class CurveMean:
     """Of the model's samples from the window's first."""
     window: slice
 
+    @property
+    def size(self) -> int:
+        return len(self.offsets)
+
     def at(self, origin: Array) -> Array:
         times = origin[:, None] + self.offsets
         slack = self.offsets[1] - self.offsets[0] if len(self.offsets) > 1 else 0
@@ -68,6 +80,7 @@ class CubeMean:
     def __init__(self, cube: TraceFile, offsets: Array | None, window: slice) -> None:
         """With no `offsets`, as for a matrix operator, the cube's traces are the profiles."""
         self._cube, self._offsets, self._window = cube, offsets, window
+        self.size = cube.samples if offsets is None else len(offsets)
         self._index = LineIndex(*cube.lines) if cube.lines else None
 
     def matching_rows(self, file: TraceFile, rows: Indices) -> Indices:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,14 @@ class Batch:
     rows: Indices
     """Each trace's 0-based number in its file."""
 
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def only(self, row: int) -> "Batch":
+        one = slice(row, row + 1)
+        mean = self.prior_mean if self.prior_mean.ndim == 1 else self.prior_mean[one]
+        return Batch(self.values[one], mean, self.origin_ms[one], self.rows[one])
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -49,17 +58,15 @@ class Block:
     rows: Indices
     status: NDArray[np.uint8]
     origin_ms: Array
-    read: Cut | None
-    read_mean: Cut | None
+    read: Cut
+    read_mean: Cut
     destination: Destination
     opens_part: bool
     opens_run: bool
 
-    def load(self, skip_constant: bool = False) -> tuple[Batch | None, NDArray[np.uint8]]:
-        """The live traces, if any, and the final status of all."""
+    def load(self, skip_constant: bool = False) -> tuple[Batch, NDArray[np.uint8]]:
+        """The live traces, which may be none, and the final status of all."""
         status = self.status.copy()
-        if self.read is None or self.read_mean is None:
-            return None, status
         values, mean = self.read(), self.read_mean()
         found = np.zeros(len(values), np.uint8)
         if mean.ndim == 2:
@@ -71,10 +78,10 @@ class Block:
         found[energy == 0] = Status.DEAD
         found[~(energy < 1e100)] = Status.NON_FINITE
         status[status == Status.OK] = found
-        if found.all():
-            return None, status
         if found.any():
-            values, mean = values[found == 0], mean[found == 0] if mean.ndim == 2 else mean
+            values = values[found == 0]
+            if mean.ndim == 2:
+                mean = mean[found == 0]
         live = status == Status.OK
         return Batch(values, mean, self.origin_ms[live], self.rows[live]), status
 
@@ -115,7 +122,8 @@ def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> 
         which = slice(start, start + size)
         rows, status, origin = part.rows[which], part.status[which], part.origin_ms(which)
         placed = status == Status.OK
-        read = read_mean = None
+        read: Cut = partial(np.empty, (0, survey.frame.samples))
+        read_mean: Cut = partial(np.zeros, background.size)
         if placed.any():
             read = file.store.cut(rows[placed], part.first[which][placed], survey.frame.samples)
             read_mean = background.cut(file, rows[placed], origin[placed])

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +60,13 @@ class Lattice:
     bin_area_m2: float | None
 
 
+class Extent(NamedTuple):
+    start_ms: float
+    """Of the earliest window."""
+    relief: int
+    """Samples from there to the start of the latest."""
+
+
 @dataclass(frozen=True)
 class Part:
     """The selected traces of one input."""
@@ -78,12 +86,12 @@ class Part:
         return file.start_ms[self.rows[which]] + first * file.step_ms
 
     @cached_property
-    def extent(self) -> tuple[float, int]:
-        """The start of the earliest window in ms, and the samples from there to the latest's."""
+    def extent(self) -> Extent:
         origins, step = self.origin_ms(np.flatnonzero(self.status == Status.OK)), self.file.step_ms
         if not len(origins):
-            return 0.0, 0
-        return float(origins.min()), round(float(np.ptp(origins)) / step) if step else 0
+            return Extent(0.0, 0)
+        relief = round(float(np.ptp(origins)) / step) if step else 0
+        return Extent(float(origins.min()), relief)
 
     def subset(self, which: Indices) -> "Part":
         return Part(self.file, self.name, self.rows[which], self.first[which], self.status[which])

@@ -10,7 +10,7 @@ import distributed
 import pytest
 
 import seisinv
-from seisinv.engine import run
+from seisinv.engine import passes
 from tests.helpers import assert_same_records
 
 
@@ -46,7 +46,7 @@ def cluster():
 
 def test_a_cluster_gives_the_same_results_even_when_a_worker_dies(cli, demo, cluster, monkeypatch):
     address, workers = cluster
-    monkeypatch.setattr(run, "_BLOCK_TRACES", (50, 50))
+    monkeypatch.setattr(passes, "_BLOCK_TRACES", (50, 50))
     command = f"posterior {demo}/survey.sgy -c {demo}/config.yaml --realisations 1"
     assert_same_records(
         cli.records(f"{command} -o dask --scheduler {address}"), cli.records(f"{command} -o local")

@@ -167,7 +167,7 @@ def test_progress_goes_to_a_terminal_on_standard_error(many):
     ("arguments", "unwanted"),
     [
         ("zones --help", {"numpy"}),
-        ("zones seis01.txt --no-figures", {"scipy.special", "polars", "matplotlib", "segyio"}),
+        ("zones seis01.txt --no-figures", {"scipy.stats", "scipy.optimize", "matplotlib", "lasio"}),
     ],
 )
 def test_a_command_loads_only_what_it_uses(arguments, unwanted):

@@ -9,7 +9,7 @@ import pytest
 import seisinv
 from seisinv.config.files import Window
 from seisinv.config.values import Source
-from seisinv.engine import run
+from seisinv.engine import passes
 from seisinv.io.horizons import read_horizon
 from tests.helpers import (
     ALONG_HORIZON,
@@ -104,7 +104,7 @@ def test_a_record_is_the_same_alone_and_in_any_blocks(cli, cube, monkeypatch, co
     whole = cli.records(command)
     assert_same_records(cli.records(f"{command} --trace 20"), whole[19:20])
     assert_same_records(cli.records(f"{command} --inline 11:13 --crossline 204"), whole[10:32:8])
-    monkeypatch.setattr(run, "_BLOCK_TRACES", (5, 5))
+    monkeypatch.setattr(passes, "_BLOCK_TRACES", (5, 5))
     assert_same_records(cli.records(f"{command} --workers 2"), whole)
 
 
@@ -114,7 +114,7 @@ def test_cubes_and_realisations_do_not_depend_on_blocks(cli, cube, monkeypatch, 
         f"posterior cube.sgy -c horizon.yaml --realisations 2 --cube sd --cube residual {zones}"
     )
     cli.records(f"{command} -o whole")
-    monkeypatch.setattr(run, "_BLOCK_TRACES", (7, 7))
+    monkeypatch.setattr(passes, "_BLOCK_TRACES", (7, 7))
     cli.records(f"{command} -o parts --workers 3")
     cubes = sorted(Path("whole").glob("*.sgy"))
     assert len(cubes) == 5 + bool(zones)

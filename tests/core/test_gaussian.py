@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import signal, stats
 
-from seisinv.core import checks, covariance, exceedance, wavelet
+from seisinv.core import checks, covariance, exceedance, permutation, wavelet
 from seisinv.core.gaussian import LinearModel, square_root
 from seisinv.core.scale import InverseGamma
 from seisinv.errors import ModelError
@@ -98,7 +98,7 @@ def test_permutation_test_equals_a_literal_loop():
     rng = np.random.default_rng(0)
     data = rng.normal(5, 1, (4, 15))
     orders = np.array([rng.permutation(15) for _ in range(200)])
-    for trace, p in zip(data, checks.permutation_p(data, orders), strict=True):
+    for trace, p in zip(data, permutation.permutation_p(data, orders), strict=True):
         r = [np.corrcoef(d[:-1], d[1:])[0, 1] for d in [trace, *trace[orders]]]
         assert p == (1 + (np.abs(r[1:]) >= abs(r[0])).sum()) / 201
 
@@ -113,10 +113,6 @@ def test_misfit_p_is_uniform_under_the_model(scale):
     assert checks.assess_fit(np.array([1e-4, 1e6]), 40, scale).rejected.all()
 
 
-@pytest.mark.parametrize("degrees", [1, 2, 3, 4, 5, 40, 101, 250, 1501, 5000])
-def test_chi_square_tail_matches_scipy_everywhere(degrees):
-    near = degrees + np.sqrt(2 * degrees) * np.linspace(-0.7, 30, 300)
-    distance = np.concatenate([[0, np.inf], near, degrees * np.geomspace(1e-20, 1e20, 2000)])
-    expected = stats.chi2.sf(distance, degrees)
-    found = checks.chi_square_tail(distance, degrees)
-    np.testing.assert_allclose(found, expected, rtol=1e-10, atol=1e-300)
+def test_a_failed_fit_says_which_way():
+    fit = checks.assess_fit(np.array([1e-4, 40, 1e6]), 40)
+    assert fit.failure.tolist() == [checks.Failure.TOO_QUIET, 0, checks.Failure.TOO_LOUD]

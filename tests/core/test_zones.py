@@ -4,8 +4,8 @@ from scipy import stats
 
 from seisinv.core.decision import decide
 from seisinv.core.gaussian import LinearModel, square_root
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.likelihood import ZoneLikelihood
+from seisinv.core.grid import ZoneBasis, ZoneGrid
+from seisinv.core.likelihood import Contrast, ZoneLikelihood
 from seisinv.core.mixture import ZoneMixture
 from seisinv.core.scale import InverseGamma
 from seisinv.core.weights import FactorisedWeights, sum_scores
@@ -28,17 +28,22 @@ def random_problem(seed, kind, contrast_sd, scale, p_none=0.5, with_zone=True):
     operator = rng.normal(size=(samples, size)) / 3
     prior = reference.random_covariance(rng, size, int(RANKS[kind][0] * size))
     noise = reference.random_covariance(rng, samples, int(RANKS[kind][1] * samples))
-    top, base = rng.integers(0, 5), rng.integers(4, 8)
+    top, base = rng.integers(0, 5), rng.integers(5, 9)
     grid = ZoneGrid(range(top, top + rng.integers(2, 7)), range(base, base + rng.integers(2, 5)))
     contrast, truth = rng.normal(-2, 0.5), rng.integers(len(grid))
     profile = square_root(prior) @ rng.normal(size=size)
     if with_zone:
-        z = reference.indicator(size, grid.top[truth], grid.base[truth])
+        z = reference.indicator(size, grid.top[truth], grid.base[truth] - 1)
         profile += rng.normal(contrast, contrast_sd) * z
     trace = operator @ profile + square_root(noise) @ rng.normal(size=samples)
     model = LinearModel(operator, prior, noise)
-    likelihood = ZoneLikelihood(model, grid, contrast, contrast_sd, scale and InverseGamma(*scale))
-    zones = list(zip(grid.top, grid.base, strict=True))
+    likelihood = ZoneLikelihood(
+        model,
+        ZoneBasis.between_samples(grid, operator),
+        Contrast(contrast, contrast_sd),
+        scale and InverseGamma(*scale),
+    )
+    zones = list(zip(grid.top, grid.base - 1, strict=True))
     dense = reference.dense_zones(
         operator, prior, noise, trace, zones, contrast, contrast_sd, p_none, scale
     )
@@ -80,11 +85,11 @@ def test_fast_formulas_equal_dense_densities(kind, contrast_sd, scale):
         value = p @ np.maximum(profit, 0) - max(p @ profit, 0)
         assert decision.value_of_information[0] == pytest.approx(value, abs=1e-7)
 
-        averaged = ZoneMixture(zones).average(evidence, with_variance=True)
+        averaged = ZoneMixture(model, zones).average(evidence, with_variance=True)
         no_zone_mean = trace @ model.whitener.T @ model.loading
         np.testing.assert_allclose((no_zone_mean + averaged.shift)[0], mean, atol=1e-7)
         np.testing.assert_allclose(averaged.variance[0], variance, atol=1e-7)
-        covers = [(grid.top <= i) & (i <= grid.base) for i in range(len(mean))]
+        covers = [(grid.top <= i) & (i < grid.base) for i in range(len(mean))]
         np.testing.assert_allclose(averaged.p_in_zone[0], covers @ p[:-1], atol=1e-8)
 
 
@@ -106,7 +111,8 @@ def test_data_that_no_candidate_can_give_is_an_error():
 def test_factorised_sums_equal_general_ones_at_any_signal_level(strength):
     rng = np.random.default_rng(0)
     model = LinearModel(rng.normal(size=(30, 30)), np.eye(30), np.eye(30))
-    likelihood = ZoneLikelihood(model, ZoneGrid(range(3, 20), range(8, 27)), -strength)
+    basis = ZoneBasis.between_samples(ZoneGrid(range(3, 20), range(9, 28)), model.operator)
+    likelihood = ZoneLikelihood(model, basis, Contrast(-strength))
     truths = np.array([reference.indicator(30, t, t + 5) for t in rng.integers(0, 24, 300)])
     profiles = rng.normal(size=(300, 30)) - strength * truths * rng.integers(-1, 2, (300, 1))
     evidence = likelihood.evidence(profiles @ model.operator.T + rng.normal(size=(300, 30)))
@@ -123,7 +129,8 @@ def test_factorised_sums_equal_general_ones_at_any_signal_level(strength):
 @pytest.mark.parametrize("scale", [None, (2.5, 1.5)])
 def test_mixture_draws_follow_its_moments_and_quantiles(scale):
     zones, trace, _ = random_problem(3, "regular", 0.7, scale)
-    mixture, model, rng = ZoneMixture(zones), zones.likelihood.model, np.random.default_rng(0)
+    model, rng = zones.likelihood.model, np.random.default_rng(0)
+    mixture = ZoneMixture(model, zones)
     evidence, count = zones.likelihood.evidence(trace), 40_000
     root = square_root(model.posterior_covariance)
     draws = mixture.deviations(
@@ -144,7 +151,7 @@ def test_grid_lists_each_admissible_pair_once():
     rng = np.random.default_rng(0)
     for _ in range(200):
         tops, bases = (range(a, a + n) for a, n in rng.integers(1, 9, (2, 2)))
-        pairs = sorted((top, base) for top in tops for base in bases if top <= base)
+        pairs = sorted((top, base) for top in tops for base in bases if top < base)
         assert ZoneGrid.size(tops, bases) == len(pairs)
         if pairs:
             grid = ZoneGrid(tops, bases)

@@ -1,12 +1,14 @@
-"""Figures for each command, in one style."""
+"""Figures for each kind of result, in one style."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from seisinv.present.figures import model, profiles, survey, wells, zones
 from seisinv.present.figures.style import Picture, styled
-from seisinv.results import Result
+from seisinv.results.base import Result
+from seisinv.results.inversion import Inversion, SvdResult
 
-_DRAWERS: dict[str, Callable[[Result], Iterator[Picture]]] = {
+_DRAWERS: dict[str, Callable[[Any], Iterator[Picture]]] = {
     "posterior": profiles.posterior,
     "simulate": profiles.simulate,
     "zones": zones.zones,
@@ -22,6 +24,7 @@ _DRAWERS: dict[str, Callable[[Result], Iterator[Picture]]] = {
 def draw(result: Result) -> Iterator[Picture]:
     """One at a time, so that each can be saved and let go."""
     with styled():
-        if result.section is not None and result.command != "info":
+        if isinstance(result, Inversion) and result.section is not None:
             yield from survey.survey(result)
-        yield from _DRAWERS[result.command](result)
+        if result.is_shown_by_trace or isinstance(result, SvdResult):
+            yield from _DRAWERS[result.command](result)

@@ -7,13 +7,18 @@ import numpy as np
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
 from seisinv.present.figures.zones import grid_map, zone_name
-from seisinv.results import Result
+from seisinv.results.base import Result
+from seisinv.results.inversion import (
+    CheckResult,
+    ScaleResult,
+    SvdResult,
+)
 
 _VECTORS = 5
 
 
-def scale(result: Result) -> Iterator[Picture]:
-    shape, rate = result.settings.scale.prior_shape, result.settings.scale.prior_scale
+def scale(result: ScaleResult) -> Iterator[Picture]:
+    shape, rate = float(result.prior.shape), float(result.prior.scale)
     for detail in result.details:
         density, by_zone = detail.tables["scale_density"], detail.tables.get("scale_by_zone")
         figure, axes = style.panels(1, 2 if by_zone else 1, 4.4)
@@ -27,7 +32,7 @@ def scale(result: Result) -> Iterator[Picture]:
             ax.axvline(rate / (shape - 1), color=ORANGE, ls=":", label="Prior mean")
         if np.isfinite(record["mean"]):
             ax.axvline(record["mean"], color=BLUE, ls=":", label="Posterior mean")
-        given = "the given zone" if "top" in record else "no zone"
+        given = "the given zone" if result.is_given_zone else "no zone"
         ax.set(
             title=f"The scale, with {given}",
             xlabel="Scale s, a factor on all variances",
@@ -58,7 +63,7 @@ def scale(result: Result) -> Iterator[Picture]:
         yield style.picture_of(result, detail, "scale", caption, figure)
 
 
-def check(result: Result) -> Iterator[Picture]:
+def check(result: CheckResult) -> Iterator[Picture]:
     for detail in result.details:
         record, null = detail.record, detail.tables["permutations"]["lag_one_correlation"]
         if record["permutation_p"] is None:
@@ -104,10 +109,10 @@ def _vectors(result: Result, name: str, indices: range) -> Picture:
     return Picture(f"vectors-{name}", f"The {name} singular vectors: {remark}.", figure)
 
 
-def svd(result: Result) -> Iterator[Picture]:
+def svd(result: SvdResult) -> Iterator[Picture]:
     values, level = result.arrays["singular_values"], result.arrays["noise_level"]
     index, shown = np.arange(len(values)) + 1, min(_VECTORS, len(values))
-    traced = [detail for detail in result.details if "misfit" in detail.record]
+    traced = result.details if result.has_traces and result.is_shown_by_trace else []
     figure, (ax,) = style.panels(1, 1, 3.8)
     ax.plot(index, values, "o-", color=BLUE, ms=3, lw=0.8, label="Singular values")
     ax.plot(index, level, color=ORANGE, ls="--", label="Noise sd over prior sd")

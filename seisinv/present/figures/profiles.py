@@ -7,8 +7,11 @@ from matplotlib.axes import Axes
 
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, SERIES, Picture
-from seisinv.present.words import profile_name
-from seisinv.results import Detail, Result
+from seisinv.results.base import Detail, Result
+from seisinv.results.inversion import (
+    PosteriorResult,
+    SimulationResult,
+)
 
 
 def _band(ax: Axes, result: Result, detail: Detail, kind: str) -> None:
@@ -27,15 +30,15 @@ def _band(ax: Axes, result: Result, detail: Detail, kind: str) -> None:
     ax.set(
         title=f"{kind} profile",
         xlabel=style.position_label(result),
-        ylabel=profile_name(result),
+        ylabel=style.profile_name(result),
         xmargin=0,
     )
 
 
-def posterior(result: Result) -> Iterator[Picture]:
+def posterior(result: PosteriorResult) -> Iterator[Picture]:
     for detail in result.details:
         table = detail.tables["profile"]
-        if "p_in_zone" in table:
+        if result.averages_zones:
             figure, axes = style.panels(2, 1, 5.8, sharex=True, height_ratios=[3, 1])
             axes[1].fill_between(
                 table["position"], table["p_in_zone"], step="mid", color=BLUE, lw=0
@@ -51,7 +54,7 @@ def posterior(result: Result) -> Iterator[Picture]:
         _band(axes[0], result, detail, "Posterior")
         axes[0].label_outer()
         style.legend(figure, axes[0])
-        averaged = ", averaged over zones" * ("p_in_zone" in table)
+        averaged = ", averaged over zones" if result.averages_zones else ""
         caption = f"the posterior mean{averaged}, its pointwise 95% band and five draws."
         yield style.picture_of(result, detail, "profile", caption, figure)
     if result.details:
@@ -69,13 +72,12 @@ def posterior(result: Result) -> Iterator[Picture]:
         yield Picture("covariance", caption, figure)
 
 
-def simulate(result: Result) -> Iterator[Picture]:
-    threshold = result.settings.exceedance.threshold
+def simulate(result: SimulationResult) -> Iterator[Picture]:
     for detail in result.details:
         record = detail.record
         figure, (left, right) = style.panels(1, 2, 4.4, width_ratios=[5, 3])
-        _band(left, result, detail, "Posterior" if "misfit" in record else "Prior")
-        left.axhline(threshold or 0, color=INK, ls=":", label="Threshold")
+        _band(left, result, detail, "Prior" if result.is_prior else "Posterior")
+        left.axhline(result.threshold, color=INK, ls=":", label="Threshold")
         volumes = detail.tables["draws"]["volume"]
         span = (0, max(volumes.max(), record["volume_mean"]) or 1)
         right.hist(

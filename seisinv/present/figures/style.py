@@ -14,7 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
-from seisinv.results import Detail, Result
+from seisinv.present.words import name_of
+from seisinv.results.base import Detail, Result
+from seisinv.results.inversion import (
+    Inversion,
+)
 from seisinv.survey.blocks import file_name
 
 BLUE, ORANGE, GREEN, PINK, YELLOW, SKY = (
@@ -92,8 +96,13 @@ def legend(figure: Figure, *axes: Axes) -> None:
 
 
 def trace_name(detail: Detail) -> str:
-    name = detail.record["trace"]
-    return f"Trace {name}" if isinstance(name, int) else str(name)
+    return name_of(detail.record)
+
+
+def profile_name(result: Result) -> str:
+    if not isinstance(result, Inversion) or result.unit != "ms":
+        return "Profile m"
+    return "ln impedance" if result.model.has_level else "Relative ln impedance"
 
 
 def picture_of(result: Result, detail: Detail, name: str, caption: str, figure: Figure) -> Picture:

@@ -13,8 +13,12 @@ from numpy.typing import NDArray
 from seisinv.io.records import Columns
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, SKY, YELLOW, Picture
-from seisinv.present.words import profile_name, profit_unit
-from seisinv.results import Result, Section
+from seisinv.results.base import Result, Section
+from seisinv.results.inversion import (
+    DecisionResult,
+    Inversion,
+)
+from seisinv.results.tools import InfoResult
 from seisinv.survey.layout import Lattice
 
 _MOST_CELLS = 900
@@ -53,7 +57,7 @@ def _layers(result: Result) -> list[_Layer]:
     thickness = _field(
         f"expected_thickness{suffix}", "Expected thickness", f"Thickness ({length})", vmin=0
     )
-    worth = f"({profit_unit(result)})"
+    worth = f"({result.break_even.unit})" if isinstance(result, DecisionResult) else ""
     profit = _Layer(
         "Expected profit",
         f"Profit {worth}",
@@ -150,7 +154,7 @@ def _panel(ax: Axes, result: Result, section: Section, name: str) -> None:
         "data": ("Seismic", "Amplitude", {"diverging": True}),
         "residual": ("Residual", "Amplitude", {"diverging": True}),
         "in-zone": ("Probability of lying in the zone", "Probability", {"vmin": 0, "vmax": 1}),
-        "mean": ("Posterior mean", profile_name(result), {}),
+        "mean": ("Posterior mean", style.profile_name(result), {}),
     }
     title, label, settings = kinds[name]
     if name == "mean" and np.isfinite(values).any():
@@ -224,7 +228,7 @@ def _section(result: Result, section: Section, curves: list[_Layer]) -> Picture:
     return Picture("section", caption, figure)
 
 
-def survey(result: Result) -> Iterator[Picture]:
+def survey(result: Inversion) -> Iterator[Picture]:
     assert result.section is not None
     layers = _layers(result)
     if result.lattice:
@@ -233,7 +237,7 @@ def survey(result: Result) -> Iterator[Picture]:
     yield _section(result, result.section, curves)
 
 
-def info(result: Result) -> Iterator[Picture]:
+def info(result: InfoResult) -> Iterator[Picture]:
     if (section := result.section) is None:
         return
     figure, (left, right) = style.panels(1, 2, 5, style.literal(section.title), width_ratios=[5, 2])

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
-from seisinv.results import Detail, Result
+from seisinv.results.base import Detail, Result
+from seisinv.results.calibration import TieResult
 
 _REPEATS = 3
 
@@ -105,7 +106,7 @@ def _tie(result: Result, detail: Detail) -> Picture:
 
 def calibrate(result: Result) -> Iterator[Picture]:
     for detail in result.details:
-        if "tie" in detail.tables:
+        if isinstance(result, TieResult):
             yield _tie(result, detail)
         else:
             figure, (left, right) = style.panels(1, 2, 3.6)

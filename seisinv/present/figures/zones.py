@@ -12,8 +12,12 @@ from numpy.typing import NDArray
 from seisinv.io.records import Columns
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, SERIES, Picture
-from seisinv.present.words import chance, profit_unit
-from seisinv.results import Detail, Result
+from seisinv.present.numbers import chance
+from seisinv.results.base import Detail, Result
+from seisinv.results.inversion import (
+    DecisionResult,
+    ZonesResult,
+)
 
 _COMPARISONS = {
     "fixed_mean": ("Fixed common mean", "Uncertain common mean"),
@@ -123,8 +127,8 @@ def _comparisons(result: Result, detail: Detail) -> Iterator[Picture]:
         yield style.picture_of(result, detail, key.replace("fixed_", "compare-"), caption, figure)
 
 
-def _common_mean(result: Result) -> Iterator[Picture]:
-    added, response = result.settings.prior.mean_variance, result.arrays["response_to_constant"]
+def _common_mean(result: ZonesResult) -> Iterator[Picture]:
+    added, response = result.model.mean_variance, result.arrays["response_to_constant"]
     prior, data = result.arrays["prior_covariance"], result.arrays["data_covariance"]
     figure, axes = style.panels(2, 2, 7.6)
     rows = {"m": (prior - added, prior), "d": (data - added * np.outer(response, response), data)}
@@ -161,10 +165,10 @@ def _common_mean(result: Result) -> Iterator[Picture]:
     )
 
 
-def zones(result: Result) -> Iterator[Picture]:
+def zones(result: ZonesResult) -> Iterator[Picture]:
     if result.details:
         yield _traces(result)
-        if "response_to_constant" in result.arrays:
+        if result.model.mean_variance:
             yield from _common_mean(result)
     for detail in result.details:
         if detail.record["map_top"] is not None:
@@ -172,7 +176,7 @@ def zones(result: Result) -> Iterator[Picture]:
             yield from _comparisons(result, detail)
 
 
-def decide(result: Result) -> Iterator[Picture]:
+def decide(result: DecisionResult) -> Iterator[Picture]:
     for detail in result.details:
         profit, p, record = detail.arrays["profit"], detail.arrays["p_profit"], detail.record
         figure, (ax,) = style.panels(1, 1, 3.6)
@@ -189,7 +193,7 @@ def decide(result: Result) -> Iterator[Picture]:
         ax.axvline(0, color=GREY, lw=0.8)
         ax.axvline(record["expected_profit"], color=INK, ls=":", lw=2, label="Expected profit")
         ax.set_xlim(profit[0] - width, max(profit[p > 1e-4].max(), -profit[0]) + 2 * width)
-        xlabel = f"Profit from investing: thickness less break-even ({profit_unit(result)})"
+        xlabel = f"Profit from investing: thickness less break-even ({result.break_even.unit})"
         ax.set(title=record["verdict"].capitalize(), xlabel=xlabel, ylabel="Probability")
         style.legend(figure, ax)
         yield style.picture_of(

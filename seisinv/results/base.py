@@ -1,49 +1,21 @@
-"""What every command returns: a record for each trace, with tables and cubes where they apply."""
+"""What all results share: a record for each trace, with tables and cubes where they apply."""
 
-import pickle
-import tempfile
-import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from seisinv import limits
 from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.io.records import Columns, Record, joined, length, rows
-from seisinv.survey.layout import Lattice
+from seisinv.results.store import RecordStore
 
-
-class RecordStore:
-    """Blocks of records. With a folder, all but the first go to a nameless file in it."""
-
-    def __init__(self, folder: Path | None = None) -> None:
-        self._blocks: list[Columns] = []
-        self._offsets: list[int] = []
-        self._file = tempfile.TemporaryFile(dir=folder) if folder else None  # noqa: SIM115
-        if self._file:
-            weakref.finalize(self, self._file.raw.close)
-        self.count = 0
-
-    def append(self, columns: Columns) -> None:
-        self.count += length(columns)
-        if self._file is None or not self._blocks:
-            self._blocks.append(columns)
-        else:
-            self._offsets.append(self._file.seek(0, 2))
-            self._file.write(pickle.dumps(columns, protocol=5))
-            self._file.flush()
-
-    def __iter__(self) -> Iterator[Columns]:
-        yield from self._blocks
-        for offset in self._offsets:
-            assert self._file is not None
-            self._file.seek(offset)
-            yield pickle.load(self._file)
+Arrays = dict[str, NDArray[Any]]
 
 
 @dataclass
@@ -51,7 +23,7 @@ class Detail:
     """The tables of one trace, and the further arrays that its figures show."""
 
     tables: dict[str, Columns] = field(default_factory=dict)
-    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+    arrays: Arrays = field(default_factory=dict)
     record: Record = field(default_factory=dict)
 
 
@@ -68,7 +40,29 @@ class Section:
     fields: Columns
 
 
-@dataclass(repr=False)
+class Extras(Protocol):
+    """What a result holds beside its records. For a large run, each is worked out when asked."""
+
+    @property
+    def details(self) -> list[Detail]: ...
+
+    @property
+    def arrays(self) -> Arrays: ...
+
+    @property
+    def cubes(self) -> dict[str, Array]: ...
+
+
+@dataclass(frozen=True)
+class Held:
+    """Extras that are at hand."""
+
+    details: list[Detail] = field(default_factory=list)
+    arrays: Arrays = field(default_factory=dict)
+    cubes: dict[str, Array] = field(default_factory=dict)
+
+
+@dataclass(repr=False, kw_only=True)
 class Result:
     """The outcome of a command.
 
@@ -76,36 +70,21 @@ class Result:
     and `result.record` that of the only one.
     """
 
-    command: str
-    settings: Settings
-    """With every default filled in."""
+    command: ClassVar[str]
     store: RecordStore
     unit: str = "samples"
     """Of positions and lengths: "samples" or "ms"."""
-    details: list[Detail] = field(default_factory=list)
-    """One for each live trace, in a run on a few."""
-    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """What all traces share, such as covariances."""
-    cubes: dict[str, Array] = field(default_factory=dict)
-    """(traces, samples). A large run with an output folder writes them there instead."""
+    extras: Extras = field(default_factory=Held)
     digest: dict[str, Any] = field(default_factory=dict)
+    """The totals of a survey."""
+    settings: Settings = field(default_factory=Settings)
+    """With every default filled in. The API sets this and all that follows."""
     findings: list[str] = field(default_factory=list)
     """The answer, in plain sentences."""
     warnings: list[str] = field(default_factory=list)
     folder: Path | None = None
     figures: dict[str, Any] = field(default_factory=dict)
     """matplotlib figures by name, if asked for without an output folder."""
-    config_text: str | None = None
-    """Stands in for the saved settings: a commented config, or empty where none is due."""
-    section: Section | None = None
-    lattice: Lattice | None = None
-
-    @classmethod
-    def of(cls, command: str, settings: Settings, columns: Columns, **more: Any) -> "Result":
-        """A result whose records are all at hand."""
-        store = RecordStore()
-        store.append(columns)
-        return cls(command, settings, store, **more)
 
     def __len__(self) -> int:
         return self.store.count
@@ -128,9 +107,29 @@ class Result:
             raise ValueError(f"This result has {len(self)} records. Iterate, or index by field.")
         return next(iter(self))
 
+    @property
+    def is_shown_by_trace(self) -> bool:
+        """Whether words, figures and saved tables take each trace in turn, and not the survey."""
+        return not self.digest or is_few(len(self))
+
+    @property
+    def details(self) -> list[Detail]:
+        """One for each live trace."""
+        return self.extras.details
+
+    @property
+    def arrays(self) -> Arrays:
+        """What all traces share, such as covariances."""
+        return self.extras.arrays
+
+    @property
+    def cubes(self) -> dict[str, Array]:
+        """Each is (traces, samples)."""
+        return self.extras.cubes
+
     @cached_property
     def tables(self) -> dict[str, Columns]:
-        """The tables of all detailed traces, each with a `trace` column."""
+        """The tables of all live traces, each with a `trace` column."""
         parts: dict[str, list[Columns]] = {}
         for detail in self.details:
             for name, table in detail.tables.items():
@@ -141,3 +140,7 @@ class Result:
     def __repr__(self) -> str:
         head = f"<seisinv {self.command}: {len(self):,} record{'s' * (len(self) != 1)}>"
         return "\n".join([head, *self.findings, *self.warnings])
+
+
+def is_few(traces: int) -> bool:
+    return traces <= limits.DETAILED_TRACES

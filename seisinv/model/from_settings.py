@@ -1,0 +1,185 @@
+"""The one place where settings become a model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from seisinv import limits
+from seisinv.config import schema
+from seisinv.config.schema import Settings, require_all, required, with_exercise_defaults
+from seisinv.config.values import Source
+from seisinv.core.arrays import Array
+from seisinv.core.covariance import CORRELATIONS, checked_covariance
+from seisinv.core.likelihood import Contrast
+from seisinv.core.scale import InverseGamma
+from seisinv.errors import ConfigError, InputError, printable
+from seisinv.io.arrays import describe, read_matrix
+from seisinv.io.wavelets import read_wavelet
+from seisinv.model.axis import EdgeAxis, ProfileAxis, Span
+from seisinv.model.background import background
+from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
+from seisinv.model.model import Model
+from seisinv.model.operators import (
+    MatrixOperator,
+    Operator,
+    Ricker,
+    SampledWavelet,
+    Wavelet,
+    WaveletOperator,
+)
+from seisinv.model.priors import (
+    MatrixNoise,
+    MatrixPrior,
+    Noise,
+    Prior,
+    StationaryNoise,
+    StationaryPrior,
+)
+from seisinv.model.zones import BreakEven, ZoneSearch
+from seisinv.survey.layout import Frame, Survey, frame_between
+
+ZONE_KEYS = ("zones.top", "zones.base", "zones.contrast")
+
+_NO_ZONE_PRIORS = {"half-zero": 0.5, "uniform": 0.0}
+
+
+class Problem(NamedTuple):
+    model: Model
+    survey: Survey | None
+    settings: Settings
+    """With every default filled in."""
+
+
+def open_problem(inputs: Inputs, settings: Settings, needs: Sequence[str] = ()) -> Problem:
+    """Open the inputs, place the windows and build the model. `needs` are a command's own keys."""
+    operator: Operator
+    if settings.wavelet is None:
+        settings = with_exercise_defaults(settings)
+        matrix, survey = matrix_and_survey(inputs, settings)
+        operator = MatrixOperator(matrix)
+    else:
+        require_all(settings, ["prior.variance", "prior.range", "noise.variance", *needs])
+        survey = open_survey(inputs, settings, None)
+        frame = survey.frame if survey else _frame_without_traces(settings)
+        assert frame.step_ms is not None
+        wavelet = build_wavelet(settings.wavelet, settings.text.decimal)
+        operator = WaveletOperator(wavelet, frame.samples, frame.start_ms, frame.step_ms)
+    return Problem(build_model(settings, operator, survey, needs), survey, settings)
+
+
+def build_model(
+    settings: Settings, operator: Operator, survey: Survey | None, needs: Sequence[str] = ()
+) -> Model:
+    axis, zones = operator.axis, settings.zones
+    if zones.velocity is not None and axis.step_ms is None:
+        raise ConfigError("zones.velocity needs times, and so a wavelet. Remove it.")
+    return Model(
+        operator,
+        background(settings, axis, survey),
+        _prior(settings, axis),
+        _noise(settings, operator),
+        mean_variance=settings.prior.mean_variance,
+        is_relative=settings.prior.relative,
+        scale=scale_prior(settings) if settings.scale.integrate else None,
+        contrast=None if zones.contrast is None else Contrast(zones.contrast, zones.contrast_sd),
+        search=_search(zones, axis, is_needed="zones.top" in needs),
+        velocity=zones.velocity,
+    )
+
+
+def _frame_without_traces(settings: Settings) -> Frame:
+    step = required(settings.axis.step_ms, "axis.step_ms")
+    window = settings.window
+    bounds = required(window.start, "window.from"), required(window.end, "window.to")
+    frame = frame_between(
+        window, step, 0.0 if window.horizon else settings.axis.start_ms or 0.0, bounds
+    )
+    limits.require_within(frame.samples, limits.SAMPLES, "Samples in a window", "Shorten it.")
+    return frame
+
+
+def build_wavelet(settings: schema.Wavelet, decimal: str | None) -> Wavelet:
+    if settings.gain == 0:
+        raise ConfigError("wavelet.gain is 0, so the data would say nothing. Give the real gain.")
+    if settings.file is not None:
+        read = read_wavelet(settings.file, settings, decimal)
+        what = "Samples in the wavelet"
+        limits.require_within(len(read.times_ms), 4 * limits.SAMPLES, what, "Shorten it.")
+        return SampledWavelet(read.times_ms, read.amplitudes, settings.phase_deg, settings.gain)
+    if settings.ricker_hz is None:
+        raise ConfigError("The wavelet needs wavelet.ricker_hz or wavelet.file. Give one of them.")
+    return Ricker(settings.ricker_hz, settings.phase_deg, settings.gain)
+
+
+def _covariance_file(source: Source, key: str, sizes: set[int], decimal: str | None) -> Array:
+    matrix, name = read_matrix(source, key, decimal), describe(source, key)
+    if matrix.shape not in [(size, size) for size in sizes]:
+        raise InputError(
+            f"{name} is {matrix.shape[0]} × {matrix.shape[1]}, but the model needs "
+            f"{min(sizes)} × {min(sizes)}. Give a matrix of that size."
+        )
+    return checked_covariance(matrix, name)
+
+
+def correlation_kind(settings: Settings) -> str:
+    given = settings.prior.correlation.lower()
+    kind = "matern32" if given == "matern" else given
+    if kind not in CORRELATIONS:
+        raise ConfigError(
+            f"prior.correlation is {printable(kind)!r}. Choose one of {', '.join(CORRELATIONS)}."
+        )
+    return kind
+
+
+def _prior(settings: Settings, axis: ProfileAxis) -> Prior:
+    prior, decimal = settings.prior, settings.text.decimal
+    if prior.covariance is not None:
+        sizes = {axis.samples, axis.size}
+        return MatrixPrior(_covariance_file(prior.covariance, "prior.covariance", sizes, decimal))
+    variance = required(prior.variance, "prior.variance")
+    reach = axis.require_length(required(prior.range, "prior.range"), "prior.range")
+    return StationaryPrior(variance, correlation_kind(settings), reach)
+
+
+def _noise(settings: Settings, operator: Operator) -> Noise:
+    noise, decimal = settings.noise, settings.text.decimal
+    if noise.covariance is not None:
+        sizes = {operator.data_samples}
+        return MatrixNoise(_covariance_file(noise.covariance, "noise.covariance", sizes, decimal))
+    step_ms, fitted_at = operator.axis.step_ms, noise.autoregression_step_ms
+    if noise.autoregression and step_ms and fitted_at and not np.isclose(step_ms, fitted_at):
+        raise ConfigError(
+            f"noise.autoregression was fitted to samples {fitted_at:g} ms apart, but these are "
+            f"{step_ms:g} ms apart. Run `seisinv calibrate` on this seismic."
+        )
+    variance = required(noise.variance, "noise.variance")
+    return StationaryNoise(variance, tuple(noise.autoregression or ()))
+
+
+def scale_prior(settings: Settings) -> InverseGamma:
+    return InverseGamma(settings.scale.prior_shape, settings.scale.prior_scale)
+
+
+def _search(zones: schema.Zones, axis: ProfileAxis, is_needed: bool) -> ZoneSearch | None:
+    """A command that can do without zones drops the exercise's ranges where they do not fit."""
+    if zones.top is None or zones.base is None or zones.contrast is None:
+        return None
+    p_no_zone = _NO_ZONE_PRIORS[zones.prior] if isinstance(zones.prior, str) else zones.prior
+    search = ZoneSearch(Span(*zones.top), Span(*zones.base), p_no_zone)
+    default = with_exercise_defaults(Settings()).zones
+    if not is_needed and (zones.top, zones.base) == (default.top, default.base):
+        try:
+            search.grid(EdgeAxis(axis))
+        except ConfigError:
+            return None
+    return search
+
+
+def build_break_even(settings: Settings, model: Model) -> BreakEven | None:
+    stated, axis = settings.decision, model.axis
+    if stated.break_even_m is not None:
+        return BreakEven(stated.break_even_m, "m", required(model.metres_per_ms, "zones.velocity"))
+    if stated.break_even is not None:
+        return BreakEven(axis.require_length(stated.break_even, "decision.break_even"), axis.unit)
+    return None

@@ -1,0 +1,44 @@
+"""Opening the traces that a model is for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from seisinv.config.schema import Settings
+from seisinv.core.arrays import Array
+from seisinv.errors import ConfigError, InputError
+from seisinv.io.arrays import describe
+from seisinv.io.inputs import open_traces
+from seisinv.model.operator_file import read_operator
+from seisinv.survey.layout import Survey, lay_out
+
+Inputs = Sequence[Path | ArrayLike]
+
+
+def open_survey(inputs: Inputs, settings: Settings, samples: int | None) -> Survey | None:
+    files = [open_traces(each, settings, samples) for each in inputs]
+    for file in files:
+        if samples is not None and file.samples != samples:
+            assert settings.operator is not None
+            gaps = file.facts.get("empty_lines")
+            hint = f" Line {gaps[0]} is empty: is a value missing there?" if gaps else ""
+            raise InputError(
+                f"{file.source} has {file.samples} samples a trace, but "
+                f"{describe(settings.operator, 'operator')} has {samples} rows.{hint} Give the "
+                "operator that belongs to these traces, or a config with a wavelet."
+            )
+    return lay_out(files, settings) if files else None
+
+
+def matrix_and_survey(inputs: Inputs, settings: Settings) -> tuple[Array, Survey | None]:
+    assert settings.operator is not None
+    operator, window = read_operator(settings.operator, settings), settings.window
+    is_windowed = window.start is not None or window.end is not None
+    survey = open_survey(inputs, settings, None if is_windowed else len(operator))
+    if survey and survey.frame.samples != len(operator):
+        raise ConfigError(
+            f"The window holds {survey.frame.samples} samples, but the operator has "
+            f"{len(operator)} rows. Change window.from or window.to."
+        )
+    return operator, survey

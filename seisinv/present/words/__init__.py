@@ -1,0 +1,35 @@
+"""Results in plain sentences."""
+
+from seisinv.io.records import Record
+from seisinv.present.words import calibration, survey, traces
+from seisinv.results.base import Result
+from seisinv.results.calibration import Calibration
+from seisinv.results.inversion import Inversion, PosteriorResult, SimulationResult
+
+
+def findings(result: Result) -> list[str]:
+    """The answer: a line for each of a few traces, or a digest of many."""
+    if isinstance(result, Calibration):
+        return [f"{name_of(each)}: {calibration.sentences(result, each)}" for each in result]
+    if not isinstance(result, Inversion):
+        return []
+    if result.is_shown_by_trace:
+        lines = [f"{name_of(each)}: {traces.sentences(result, each)}" for each in result]
+    else:
+        lines = survey.findings(result)
+    gives_profile = isinstance(result, PosteriorResult | SimulationResult)
+    if gives_profile and result.unit == "ms" and not result.model.has_level:
+        lines.append("The profile is relative impedance: its level and scale are not calibrated.")
+    return lines
+
+
+def warnings(result: Result) -> list[str]:
+    """What the user must know whichever format the records are read in."""
+    if isinstance(result, Calibration):
+        return calibration.warnings(result)
+    return survey.warnings(result) if isinstance(result, Inversion) else []
+
+
+def name_of(record: Record) -> str:
+    name = record["trace"]
+    return f"Trace {name}" if isinstance(name, int) else str(name)

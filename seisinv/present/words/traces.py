@@ -1,0 +1,152 @@
+"""What a command finds at one trace, in sentences."""
+
+from functools import singledispatch
+
+from seisinv.core.checks import Failure
+from seisinv.io.records import Record
+from seisinv.present.numbers import chance, misfit_number, number, short
+from seisinv.results.inversion import (
+    CheckResult,
+    DecisionResult,
+    Inversion,
+    PosteriorResult,
+    ScaleResult,
+    SimulationResult,
+    SvdResult,
+    ZonesResult,
+)
+
+REASONS = {
+    "dead": "dead or all zero",
+    "non_finite": "not finite",
+    "no_pick": "without a pick",
+    "outside_record": "with a window outside the record",
+    "no_background": "without a background",
+    "constant": "constant",
+}
+
+
+def sentences(result: Inversion, record: Record) -> str:
+    if record.get("status", "ok") != "ok":
+        return f"No result: the trace is {REASONS[record['status']]}."
+    answer = _answer(result, record)
+    if "misfit" not in record:
+        return answer
+    fit = _fit(record)
+    parts = [fit, answer] if record["model_rejected"] else [answer, fit]
+    return " ".join(parts).strip()
+
+
+def _fit(record: Record) -> str:
+    misfit = f"misfit {misfit_number(record['misfit'])}, where 1 is expected"
+    if record["model_rejected"]:
+        cause = {
+            Failure.TOO_LOUD.words: f"they are stronger than it allows: {misfit}",
+            Failure.TOO_QUIET.words: f"they are far weaker than it expects: {misfit}",
+            Failure.SIGNAL_TOO_STRONG.words: "the signal is far stronger than it allows",
+        }[record["rejected_as"]]
+        return f"The model does not fit the data ({cause}), so these results cannot be trusted."
+    if record["misfit_p"] < 0.01:
+        return f"The model fits the data poorly ({misfit}; p = {record['misfit_p']:.2g})."
+    return f"The model fits the data ({misfit})."
+
+
+@singledispatch
+def _answer(result: Inversion, record: Record) -> str:
+    raise NotImplementedError
+
+
+@_answer.register
+def _zone(result: ZonesResult, record: Record) -> str:
+    if record["map_top"] is None:
+        return "The data rule out every candidate zone."
+    unit = result.unit
+    exists = f"The probability of a zone is {chance(1 - record['p_no_zone'])}. If there is one, it"
+    if result.model.search and result.model.search.p_no_zone == 0:
+        exists = "The prior takes a zone for granted. It"
+    top, base = number(record["map_top"]), number(record["map_base"])
+    place = f"from {top} to {base} ms" if unit == "ms" else f"from sample {top} to {base}"
+    metres = f", or {short(record['mean_thickness_m'])} m" if "mean_thickness_m" in record else ""
+    return (
+        f"{exists} most probably runs {place}, and is {short(record['mean_thickness'])} {unit} "
+        f"thick{metres} (80% interval {number(record['thickness_q10'])} to "
+        f"{number(record['thickness_q90'])} {unit})."
+    )
+
+
+@_answer.register
+def _decision(result: DecisionResult, record: Record) -> str:
+    if record["invest"] is None:
+        cause = (
+            "the data reject the model"
+            if record["model_rejected"]
+            else "the zone may lie outside the grid"
+        )
+        return f"No recommendation: {cause}."
+    unit = result.break_even.unit
+    thickness = record["expected_thickness_m" if unit == "m" else "expected_thickness"]
+    return (
+        f"{'Invest' if record['invest'] else 'Do not invest'}: the expected thickness is "
+        f"{short(thickness)} {unit} against a break-even of "
+        f"{number(result.break_even.thickness)}, for an expected "
+        f"profit of {short(record['expected_profit'])}. The probability of a profit is "
+        f"{chance(record['p_above_break_even'])}, and perfect information would be worth "
+        f"{record['value_of_information']:.2f}. {_zone(result, record)}"
+    )
+
+
+@_answer.register
+def _posterior(result: PosteriorResult, record: Record) -> str:
+    if not result.averages_zones:
+        return ""
+    return (
+        "The profile is averaged over zones; the probability of one is "
+        f"{chance(1 - record['p_no_zone'])}."
+    )
+
+
+@_answer.register
+def _volume(result: SimulationResult, record: Record) -> str:
+    return (
+        f"The volume below {number(result.threshold)} has the mean "
+        f"{short(record['volume_mean'])} (80% interval {short(record['volume_q10'])} to "
+        f"{short(record['volume_q90'])}). The mean profile, being smoother than any draw, has a "
+        f"volume of {short(record['volume_of_mean'])}."
+    )
+
+
+@_answer.register
+def _scale(result: ScaleResult, record: Record) -> str:
+    given = (
+        f"a zone from {number(record['top'])} to {number(record['base'])}"
+        if result.is_given_zone
+        else "no zone"
+    )
+    return (
+        f"Given {given}, the scale is inverse-gamma with shape {number(record['shape'])} and scale "
+        f"{number(record['scale'])}: its mean is {short(record['mean'])} (95% interval "
+        f"{short(record['q025'])} to {short(record['q975'])})."
+    )
+
+
+@_answer.register
+def _svd(result: SvdResult, record: Record) -> str:
+    return (
+        f"The operator has rank {record['rank']}, and {record['above_noise']} singular values "
+        "exceed the noise level. In the other directions the posterior stays close to the prior."
+    )
+
+
+@_answer.register
+def _check(result: CheckResult, record: Record) -> str:
+    if record["permutation_p"] is None:
+        return "The trace varies too little for a permutation test."
+    verdict = (
+        "so the order of the samples matters"
+        if record["permutation_p"] < 0.05
+        else "which exchangeable samples could give"
+    )
+    return (
+        f"Neighbouring samples correlate at {record['lag_one_correlation']:.2f} "
+        f"(permutation p = {record['permutation_p']:.2g}), {verdict}."
+    )

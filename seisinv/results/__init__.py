@@ -1,0 +1,1 @@
+"""What commands return, and what `present` reads: a type for each kind of result."""
