@@ -5,6 +5,7 @@ from typing import Any, Literal, Unpack
 
 from seisinv.api.arguments import Config, Options, Traces
 from seisinv.api.running import execute
+from seisinv.api.workflows import run_calibrate
 from seisinv.results.calibration import Calibration
 
 
@@ -36,12 +37,10 @@ def calibrate(
     >>> round(fitted.settings.noise.variance, 2)
     0.04
     """
-    from seisinv.calibration.calibrate import calibrate as workflow
-
     own = {
         "calibration.wells": wells,
         "calibration.window": window,
         "calibration.polarity": polarity,
         "calibration.force": force,
     }
-    return execute("calibrate", workflow, seismic, config, own, options)
+    return execute("calibrate", run_calibrate, seismic, config, own, options)

@@ -12,9 +12,10 @@ import numpy as np
 from seisinv import __version__
 from seisinv.api.arguments import Config, Options, Traces, as_inputs, config_file, resolve_settings
 from seisinv.config.parsing import format_yaml
-from seisinv.config.schema import FORMAT_VERSION, Settings
+from seisinv.config.schema import Settings
 from seisinv.config.settings import named_files, to_plain
 from seisinv.config.values import Source
+from seisinv.config.version import FORMAT_VERSION
 from seisinv.engine.execution import Execution
 from seisinv.engine.run import Context
 from seisinv.errors import InputError, OutputError, printable

@@ -18,6 +18,7 @@ from seisinv.model.from_settings import (
 )
 from seisinv.model.inputs import Inputs
 from seisinv.results import inversion
+from seisinv.results.calibration import Calibration
 from seisinv.survey.layout import Survey
 
 _R = TypeVar("_R", bound=inversion.Inversion)
@@ -107,3 +108,9 @@ def run_check(inputs: Inputs, settings: Settings, context: Context) -> inversion
         return check.check(problem.model, _traces(problem), count, settings.seed, context)
 
     return _solve(inputs, settings, [], command)
+
+
+def run_calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
+    from seisinv.calibration.calibrate import calibrate
+
+    return calibrate(inputs, settings, context)

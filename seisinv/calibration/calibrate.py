@@ -29,8 +29,9 @@ from seisinv.model.from_settings import correlation_kind
 from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
 from seisinv.model.operator_file import default_operator, with_operator
 from seisinv.results.base import Detail, Held
-from seisinv.results.calibration import Calibration, EvidenceResult, SpectrumResult
+from seisinv.results.calibration import Calibration
 from seisinv.results.store import RecordStore
+from seisinv.results.ties import EvidenceResult, SpectrumResult
 from seisinv.survey.background import NO_MEAN, Background
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Survey

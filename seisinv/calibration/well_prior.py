@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from seisinv.calibration import logs
 from seisinv.calibration.well_site import WellSite
-from seisinv.config.schema import Prior, Settings, Zones
+from seisinv.config.prior import Prior
+from seisinv.config.schema import Settings, Zones
 from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Mask
 from seisinv.core.covariance import correlation_matrix

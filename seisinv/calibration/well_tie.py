@@ -20,8 +20,8 @@ from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.io.records import Record
 from seisinv.io.traces import TraceFile
 from seisinv.results.base import Detail, Held
-from seisinv.results.calibration import TieResult
 from seisinv.results.store import RecordStore
+from seisinv.results.ties import TieResult
 
 
 def noise_settings(fitted: noise.Noise, step_ms: float) -> Noise:

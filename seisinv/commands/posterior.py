@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array
 from seisinv.core.gaussian import square_root
 from seisinv.core.likelihood import Evidence
 from seisinv.core.mixture import ZoneMixture
@@ -50,14 +50,21 @@ def profile_table(positions: NDArray[Any], mean: Array, sd: Array) -> Columns:
     return {"position": positions, "mean": mean, "sd": sd, "lower": lower, "upper": upper}
 
 
-def _normal_by_trace(seed: int, rows: Indices, draws: int, size: int) -> Array:
-    """Standard normal (traces, draws, size), fixed by each trace's place in its file alone."""
-    values = np.empty((len(rows), draws, size))
-    streams, places = np.divmod(rows, _TRACES_PER_STREAM)
+def _widen(table: Columns, variance: float) -> None:
+    """Add an independent error to a profile's sd and band."""
+    table["sd"] = np.sqrt(table["sd"] ** 2 + variance)
+    for name, level in zip(("lower", "upper"), BAND, strict=True):
+        added = special.ndtri(level) * np.sqrt(variance)
+        table[name] = table["mean"] + np.sign(added) * np.hypot(table[name] - table["mean"], added)
+
+
+def _normal_by_trace(seed: int, batch: Batch, draws: int, size: int) -> Array:
+    """Standard normal (traces, draws, size), fixed by each trace's input and place in it alone."""
+    values = np.empty((len(batch), draws, size))
+    streams, places = np.divmod(batch.rows, _TRACES_PER_STREAM)
     for stream in np.unique(streams).tolist():
-        drawn = np.random.default_rng([seed, stream]).standard_normal(
-            (draws, _TRACES_PER_STREAM, size)
-        )
+        random = np.random.default_rng([seed, stream, batch.part])
+        drawn = random.standard_normal((draws, _TRACES_PER_STREAM, size))
         values[streams == stream] = drawn[:, places[streams == stream]].swapaxes(0, 1)
     return values
 
@@ -114,6 +121,8 @@ class PosteriorJob(Job):
             cubes = {"in-zone": averaged.p_in_zone[:, window]}
             if averaged.variance is not None:
                 cubes["sd"] = np.sqrt(averaged.variance[:, window])
+        if "sd" in wanted and batch.level_variance.any():
+            cubes["sd"] = np.sqrt(cubes["sd"] ** 2 + batch.level_variance[:, None])
         if "residual" in wanted:
             cubes["residual"] = batch.values - self.linear.forward.after(mean)
         mean = mean[:, self._reported]
@@ -135,10 +144,13 @@ class PosteriorJob(Job):
     ) -> Array:
         """(traces, draws, samples), about the `mean` with no zone."""
         window, size = self.axis.window, len(root)
-        normal = _normal_by_trace(self._options.seed, batch.rows, count, size + 3)
+        normal = _normal_by_trace(self._options.seed, batch, count, size + 3)
         deviations: Array = (normal[..., :size].reshape(-1, size) @ root).reshape(-1, count, size)
         if self._mixture is not None and evidence is not None:
             deviations = self._mixture.deviations(evidence, deviations, normal[..., size:], window)
+        if batch.level_variance.any():
+            level = _normal_by_trace(self._options.seed + 1, batch, count, 1)
+            deviations += np.sqrt(batch.level_variance)[:, None, None] * level
         return mean[:, None, self._reported] + deviations
 
     def detail(self, batch: Batch) -> Detail:
@@ -146,6 +158,7 @@ class PosteriorJob(Job):
         whitened, evidence = self._project(batch)
         no_zone_mean = self._mean(batch, whitened)
         mean = no_zone_mean[0, self._reported]
+        whole_mean = np.ravel(batch.prior_mean) + whitened[0] @ self.linear.loading
         table = profile_table(self.axis.positions(batch.origin_ms[0]), mean, self._sd)
         if self._mixture is not None and evidence is not None:
             averaged = self._mixture.average(evidence, with_variance=True)
@@ -154,10 +167,17 @@ class PosteriorJob(Job):
                 mean + self._mixture.quantiles(evidence, BAND)[:, window]
             )
             table["mean"] = mean + averaged.shift[0, window]
+            whole_mean += averaged.shift[0]
             table["sd"] = np.sqrt(averaged.variance[0, window])
             table["p_in_zone"] = averaged.p_in_zone[0, window]
+        if level_variance := batch.level_variance[0]:
+            _widen(table, level_variance)
         table["prior_mean"] = np.atleast_2d(batch.prior_mean)[0, window]
-        shown = {}
+        shown = {
+            "data": batch.values[0],
+            "data_positions": self.model.operator.data_positions(batch.origin_ms[0]),
+            "fitted": self.linear.operator @ whole_mean,
+        }
         if self._root is not None:
             shown["draws"] = self._draws(batch, no_zone_mean, evidence, self._root, SHOWN_DRAWS)[0]
         return Detail({"profile": table}, shown)

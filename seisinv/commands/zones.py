@@ -181,6 +181,7 @@ class ZonesJob(Job):
         ]
         positions = self.model.operator.data_positions(origin)
         arrays = {"data": batch.values[0], "data_positions": positions}
+        arrays |= self._fitted(batch, posterior)
         if self._break_even is not None:
             step = edges.step * self._break_even.per_axis_unit
             arrays["profit"] = np.append(0, grid.thicknesses) * step - self._break_even.thickness
@@ -188,6 +189,16 @@ class ZonesJob(Job):
                 posterior.p_no_zone, posterior.p_zone * posterior.thickness[:, 0]
             )
         return Detail({"zones": table, "marginals": joined(marginals)}, arrays)
+
+    def _fitted(self, batch: Batch, posterior: ZonePosterior) -> Arrays:
+        """What the most probable zone gives in the data: alone, and with the layering around it."""
+        likelihood, linear, grid = self._zones.likelihood, self.linear, self._grid
+        residual, best = self.residuals(batch), posterior.best
+        contrast = likelihood.score(likelihood.evidence(residual), best).contrast_mean[0, 0]
+        edges = np.searchsorted(grid.edges, [grid.top[best[0]], grid.base[best[0]]])
+        zone = contrast * np.diff(likelihood.basis.responses[edges], axis=0)
+        rest = linear.whitening.after(residual - zone) @ linear.loading @ linear.operator.T
+        return {"zone_alone": zone[0], "fitted": (batch.values - residual + zone + rest)[0]}
 
     def shared_arrays(self) -> Arrays:
         if not self.model.mean_variance:

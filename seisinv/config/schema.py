@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from seisinv import limits
 from seisinv.config.files import Axis, Segy, Text, Window
+from seisinv.config.prior import Prior
 from seisinv.config.values import (
     Interval,
     Line,
@@ -25,9 +26,6 @@ from seisinv.errors import ConfigError
 
 Cube = Literal["sd", "impedance", "residual", "in-zone"]
 
-FORMAT_VERSION = 1
-"""Of saved configs and output folders."""
-
 
 class Wavelet(Section, frozen=True):
     ricker_hz: Interval | None = None
@@ -37,17 +35,6 @@ class Wavelet(Section, frozen=True):
     step_ms: Interval | None = None
     zero_sample: Position | None = None
     time_unit: TimeUnit | None = None
-
-
-class Prior(Section, frozen=True):
-    mean: Source | None = None
-    variance: NonNegative | None = None
-    correlation: str = "exponential"
-    range: NonNegative | None = None
-    mean_variance: NonNegative = 0.0
-    covariance: Source | None = None
-    mean_follows_horizon: bool = False
-    relative: bool = False
 
 
 class Noise(Section, frozen=True):
@@ -81,6 +68,7 @@ class Scale(Section, frozen=True):
 class Exceedance(Section, frozen=True):
     threshold: Number | None = None
     draws: Annotated[int, Meta(ge=1, le=limits.DRAWS)] = 1000
+    zones: bool = False
 
 
 class Posterior(Section, frozen=True):

@@ -11,8 +11,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from seisinv.config.schema import ALTERNATIVES, FORMAT_VERSION, Settings, Wavelet
+from seisinv.config.schema import ALTERNATIVES, Settings, Wavelet
 from seisinv.config.values import Source
+from seisinv.config.version import FORMAT_VERSION
 from seisinv.config.wells import Well
 from seisinv.errors import ConfigError, printable
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from seisinv import __version__
-from seisinv.config.schema import FORMAT_VERSION
+from seisinv.config.version import FORMAT_VERSION
 from seisinv.errors import OutputError, printable
 from seisinv.io.files import label
 

@@ -23,6 +23,10 @@ class Background(Protocol):
     def cut(self, file: TraceFile, rows: Indices, origin_ms: Array) -> Cut:
         """The mean for all rows, (size,), or for each, (rows, size), with NaN where unknown."""
 
+    def level_variance(self, file: TraceFile, rows: Indices) -> Array:
+        """Of each row's mean, too slow in time for seismic to see. It widens the posterior."""
+        return np.zeros(len(rows))
+
 
 def require_logarithm(values: Array, source: str) -> None:
     largest = np.max(np.abs(values), initial=0.0, where=np.isfinite(values))
@@ -34,7 +38,7 @@ def require_logarithm(values: Array, source: str) -> None:
 
 
 @dataclass(frozen=True)
-class SharedMean:
+class SharedMean(Background):
     values: Array
 
     @property
@@ -50,7 +54,7 @@ NO_MEAN = SharedMean(np.zeros(1))
 
 
 @dataclass(frozen=True)
-class CurveMean:
+class CurveMean(Background):
     """It must cover the window, and is held at its ends through the margins."""
 
     times: Array
@@ -74,14 +78,17 @@ class CurveMean:
         return partial(self.at, origin_ms)
 
 
-class CubeMean:
+class CubeMean(Background):
     """A SEG-Y cube, matched by line numbers and interpolated in time."""
 
     def __init__(self, cube: TraceFile, offsets: Array | None, window: slice) -> None:
         """With no `offsets`, as for a matrix operator, the cube's traces are the profiles."""
         self._cube, self._offsets, self._window = cube, offsets, window
-        self.size = cube.samples if offsets is None else len(offsets)
         self._index = LineIndex(*cube.lines) if cube.lines else None
+
+    @property
+    def size(self) -> int:
+        return self._cube.samples if self._offsets is None else len(self._offsets)
 
     def matching_rows(self, file: TraceFile, rows: Indices) -> Indices:
         """The cube's trace at each of the file's, or −1."""

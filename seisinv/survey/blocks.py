@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -27,20 +27,31 @@ class Batch:
     origin_ms: Array
     rows: Indices
     """Each trace's 0-based number in its file."""
+    level_variance: Array
+    """Of each trace's prior mean."""
+    part: int
+    """Which of the inputs the traces are from, counted from 0."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def only(self, row: int) -> "Batch":
         one = slice(row, row + 1)
-        mean = self.prior_mean if self.prior_mean.ndim == 1 else self.prior_mean[one]
-        return Batch(self.values[one], mean, self.origin_ms[one], self.rows[one])
+        return replace(
+            self,
+            values=self.values[one],
+            prior_mean=self.prior_mean if self.prior_mean.ndim == 1 else self.prior_mean[one],
+            origin_ms=self.origin_ms[one],
+            rows=self.rows[one],
+            level_variance=self.level_variance[one],
+        )
 
 
 @dataclass(frozen=True)
 class Destination:
     """What the outputs for one input have in common."""
 
+    part: int
     prefix: str
     """Of file names, to keep several inputs apart."""
     traces: int
@@ -60,6 +71,7 @@ class Block:
     origin_ms: Array
     read: Cut
     read_mean: Cut
+    level_variance: Array
     destination: Destination
     opens_part: bool
     opens_run: bool
@@ -83,7 +95,8 @@ class Block:
             if mean.ndim == 2:
                 mean = mean[found == 0]
         live = status == Status.OK
-        return Batch(values, mean, self.origin_ms[live], self.rows[live]), status
+        origin, rows, variance = self.origin_ms[live], self.rows[live], self.level_variance[live]
+        return Batch(values, mean, origin, rows, variance, self.destination.part), status
 
     def on_one_axis(self, values: Array, live: Mask, fill: float) -> Array:
         """The live traces' windows, placed in time among the whole block."""
@@ -106,6 +119,7 @@ def _destination(survey: Survey, part: Part) -> Destination:
     number = next(n for n, each in enumerate(survey.parts, 1) if each.file is part.file)
     start, relief = part.extent
     return Destination(
+        part=number - 1,
         prefix=f"{number}-{file_name(part.name)}-" if len(survey.parts) > 1 else "",
         traces=len(part.rows),
         start_ms=start,
@@ -129,7 +143,18 @@ def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> 
             read_mean = background.cut(file, rows[placed], origin[placed])
         opens_run = start == 0 and part is survey.parts[0]
         identity = _identity(survey, part, rows)
-        yield Block(identity, rows, status, origin, read, read_mean, to, start == 0, opens_run)
+        yield Block(
+            identity,
+            rows,
+            status,
+            origin,
+            read,
+            read_mean,
+            background.level_variance(file, rows),
+            to,
+            start == 0,
+            opens_run,
+        )
 
 
 def _identity(survey: Survey, part: Part, rows: Indices) -> Columns:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
 from seisinv.results.base import Detail, Result
-from seisinv.results.calibration import TieResult
+from seisinv.results.ties import TieResult
 
 _REPEATS = 3
 

@@ -2,7 +2,8 @@
 
 from seisinv.io.records import Record
 from seisinv.present.numbers import short
-from seisinv.results.calibration import Calibration, EvidenceResult, SpectrumResult, TieResult
+from seisinv.results.calibration import Calibration
+from seisinv.results.ties import EvidenceResult, SpectrumResult, TieResult
 
 
 def sentences(result: Calibration, record: Record) -> str:

@@ -2,9 +2,9 @@
 
 from functools import singledispatch
 
-from seisinv.core.checks import Failure
 from seisinv.io.records import Record
-from seisinv.present.numbers import chance, misfit_number, number, short
+from seisinv.present.numbers import chance, number, short
+from seisinv.present.words import verdict
 from seisinv.results.inversion import (
     CheckResult,
     DecisionResult,
@@ -32,23 +32,9 @@ def sentences(result: Inversion, record: Record) -> str:
     answer = _answer(result, record)
     if "misfit" not in record:
         return answer
-    fit = _fit(record)
+    fit = verdict.fit(record)
     parts = [fit, answer] if record["model_rejected"] else [answer, fit]
     return " ".join(parts).strip()
-
-
-def _fit(record: Record) -> str:
-    misfit = f"misfit {misfit_number(record['misfit'])}, where 1 is expected"
-    if record["model_rejected"]:
-        cause = {
-            Failure.TOO_LOUD.words: f"they are stronger than it allows: {misfit}",
-            Failure.TOO_QUIET.words: f"they are far weaker than it expects: {misfit}",
-            Failure.SIGNAL_TOO_STRONG.words: "the signal is far stronger than it allows",
-        }[record["rejected_as"]]
-        return f"The model does not fit the data ({cause}), so these results cannot be trusted."
-    if record["misfit_p"] < 0.01:
-        return f"The model fits the data poorly ({misfit}; p = {record['misfit_p']:.2g})."
-    return f"The model fits the data ({misfit})."
 
 
 @singledispatch
@@ -76,23 +62,8 @@ def _zone(result: ZonesResult, record: Record) -> str:
 
 @_answer.register
 def _decision(result: DecisionResult, record: Record) -> str:
-    if record["invest"] is None:
-        cause = (
-            "the data reject the model"
-            if record["model_rejected"]
-            else "the zone may lie outside the grid"
-        )
-        return f"No recommendation: {cause}."
-    unit = result.break_even.unit
-    thickness = record["expected_thickness_m" if unit == "m" else "expected_thickness"]
-    return (
-        f"{'Invest' if record['invest'] else 'Do not invest'}: the expected thickness is "
-        f"{short(thickness)} {unit} against a break-even of "
-        f"{number(result.break_even.thickness)}, for an expected "
-        f"profit of {short(record['expected_profit'])}. The probability of a profit is "
-        f"{chance(record['p_above_break_even'])}, and perfect information would be worth "
-        f"{record['value_of_information']:.2f}. {_zone(result, record)}"
-    )
+    advice = verdict.advice(result.break_even, record)
+    return advice if record["invest"] is None else f"{advice} {_zone(result, record)}"
 
 
 @_answer.register

@@ -1,0 +1,40 @@
+"""Whether the model fits one trace, and whether to invest there."""
+
+from seisinv.core.checks import Failure
+from seisinv.io.records import Record
+from seisinv.model.zones import BreakEven
+from seisinv.present.numbers import chance, misfit_number, number, short
+
+
+def fit(record: Record) -> str:
+    misfit = f"misfit {misfit_number(record['misfit'])}, where 1 is expected"
+    if record["model_rejected"]:
+        cause = {
+            Failure.TOO_LOUD.words: f"they are stronger than it allows: {misfit}",
+            Failure.TOO_QUIET.words: f"they are far weaker than it expects: {misfit}",
+            Failure.SIGNAL_TOO_STRONG.words: "the signal is far stronger than it allows",
+        }[record["rejected_as"]]
+        return f"The model does not fit the data ({cause}), so these results cannot be trusted."
+    if record["misfit_p"] < 0.01:
+        return f"The model fits the data poorly ({misfit}; p = {record['misfit_p']:.2g})."
+    return f"The model fits the data ({misfit})."
+
+
+def advice(break_even: BreakEven, record: Record) -> str:
+    if record["invest"] is None:
+        cause = (
+            "the data reject the model"
+            if record["model_rejected"]
+            else "the zone may lie outside the grid"
+        )
+        return f"No recommendation: {cause}."
+    unit = break_even.unit
+    thickness = record["expected_thickness_m" if unit == "m" else "expected_thickness"]
+    return (
+        f"{'Invest' if record['invest'] else 'Do not invest'}: the expected thickness is "
+        f"{short(thickness)} {unit} against a break-even of "
+        f"{number(break_even.thickness)}, for an expected "
+        f"profit of {short(record['expected_profit'])}. The probability of a profit is "
+        f"{chance(record['p_above_break_even'])}, and perfect information would be worth "
+        f"{record['value_of_information']:.2f}."
+    )
