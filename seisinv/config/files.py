@@ -6,6 +6,10 @@ from msgspec import field
 
 from seisinv.config.values import HeaderByte, Interval, Position, Section, Source, TimeUnit
 
+LengthUnit = Literal["m", "ft"]
+FloatFormat = Literal["ibm", "ieee"]
+CoordinateFormat = Literal["integer", "ibm", "ieee"]
+
 
 class Axis(Section, frozen=True):
     start_ms: Position | None = None
@@ -32,3 +36,8 @@ class Segy(Section, frozen=True):
     crossline_byte: HeaderByte = 193
     x_byte: HeaderByte = 181
     y_byte: HeaderByte = 185
+    coordinate_unit: LengthUnit | None = None
+    coordinate_format: CoordinateFormat | None = None
+    sample_format: FloatFormat | None = None
+    domain: Literal["time"] | None = None
+    stacked: bool = False

@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import ConfigError
 
+MAP_SIZED = 100_000
+"""Line numbers, times and attributes are smaller than this; UTM coordinates are not."""
+
 Cut = Callable[[], Array]
 """Reads windows of some traces, (traces, width). It can be sent to another process."""
 
@@ -82,8 +85,9 @@ class TraceFile:
     x: Array | None = None
     y: Array | None = None
     metres_per_unit: float | None = 1.0
-    """Of the coordinates; `None` if they are angles."""
+    """Of the coordinates; `None` if they are angles, or the headers disagree on their unit."""
     marked_dead: Mask | None = None
+    """Dead, dummy, auxiliary and padding traces. Their headers say nothing of the geometry."""
     facts: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -106,8 +110,12 @@ class TraceFile:
         """`M` with `(x, y) = (inline, crossline, 1) M`, if the traces form a 3-D lattice."""
         if self.lines is None or self.x is None or self.y is None:
             return None
-        rows = np.random.default_rng(0).integers(self.count, size=2000)
-        rows = rows[(self.x[rows] != 0) | (self.y[rows] != 0)]
+        placed = (self.x != 0) | (self.y != 0)
+        if self.marked_dead is not None:
+            placed &= ~self.marked_dead
+        if not placed.any():
+            return None
+        rows = np.random.default_rng(0).choice(np.flatnonzero(placed), size=2000)
         design = np.column_stack([*(line[rows] for line in self.lines), np.ones(len(rows))])
         points = np.column_stack([self.x[rows], self.y[rows]])
         matrix, _, rank, _ = np.linalg.lstsq(design, points, rcond=None)
