@@ -110,6 +110,7 @@ class Settings(Section, frozen=True):
     segy: Segy = Segy()
     calibration: Calibration = Calibration()
     seed: Annotated[int, Meta(ge=0)] = 0
+    vary: dict[str, list[Any]] | None = None
     run: dict[str, Any] | None = None
     """What wrote a saved config. It changes no result."""
 
