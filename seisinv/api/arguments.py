@@ -41,6 +41,8 @@ class Options(TypedDict, total=False):
     scheduler: str | None
     progress: Callable[[int, int], None] | None
     """Called with the traces done and their total."""
+    command_line: Sequence[str]
+    """The words that started the run, which its report shows. The command line gives them."""
 
 
 def as_inputs(traces: Traces | None) -> list[Path | ArrayLike]:

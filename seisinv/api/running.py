@@ -73,6 +73,7 @@ def execute(
         result = workflow(inputs, settings, context)
         result.findings, result.warnings = words.findings(result), words.warnings(result)
         manifest = Manifest(product="seisinv", command=command, inputs=names)
+        manifest.command_line = [printable(word) for word in options.get("command_line", ())]
         if context.wants_figures:
             _draw(result, folder, manifest)
         if folder:

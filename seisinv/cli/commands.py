@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import seisinv
-from seisinv.cli import calibrate
+from seisinv.cli import calibrate, synth
 from seisinv.cli.options import FILES, Common, Format, Pair, option, with_common_options
 from seisinv.errors import printable
 
@@ -165,32 +165,7 @@ def info(
 
 
 command(PREPARE, calibrate.EXAMPLE)(calibrate.calibrate)
-
-
-@command(
-    PREPARE,
-    "synth -o demo",
-    "config",
-    "set",
-    "operator",
-    "trace",
-    "inline",
-    "crossline",
-    "scheduler",
-)
-def synth(
-    common: Common,
-    exercise: Annotated[
-        bool, option("--exercise", help="Write an operator and three traces instead.")
-    ] = False,
-    inlines: Annotated[int, option("--inlines", help="Default: 100.", metavar="N")] = 100,
-    crosslines: Annotated[int, option("--crosslines", help="Default: 150.", metavar="N")] = 150,
-    samples: Annotated[
-        int, option("--samples", help="In a trace, 4 ms apart. Default: 200.", metavar="N")
-    ] = 200,
-) -> None:
-    """A seeded demo survey: cube, horizon, well, truth and configs."""
-    common.run("synth", exercise=exercise, inlines=inlines, crosslines=crosslines, samples=samples)
+command(PREPARE, synth.EXAMPLE, *synth.OMITTED)(synth.synth)
 
 
 @app.command(rich_help_panel=PREPARE, epilog="Example: seisinv report out")

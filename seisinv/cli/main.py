@@ -18,13 +18,13 @@ def _fail(message: object) -> int:
     return 2
 
 
-def run(arguments: list[str] | None = None) -> int:
+def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
         from seisinv.cli.commands import app
 
         try:
-            app(arguments, prog_name="seisinv")
+            app(arguments, prog_name="seisinv", obj=["seisinv", *arguments])
         finally:
             sys.stdout.flush()
     except SystemExit as ending:
@@ -60,6 +60,6 @@ def main() -> None:
     # Imports make many objects that all live to the end. Looking among them for garbage, then and
     # at exit, would take a fifth of a short run.
     gc.set_threshold(100_000)
-    status = run()
+    status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

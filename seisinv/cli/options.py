@@ -34,6 +34,8 @@ def option(*names: str, help: str, panel: str | None = None, metavar: str | None
 
 @dataclass(frozen=True)
 class Common:
+    context: typer.Context
+    """Its `obj` holds the words of the command line."""
     config: Annotated[
         Path | None, option("--config", "-c", help="YAML settings.", panel=MODEL, metavar="FILE")
     ] = None
@@ -129,6 +131,7 @@ class Common:
                 workers=self.workers,
                 scheduler=self.scheduler,
                 progress=progress,
+                command_line=self.context.obj,
             )
         if self.format is Format.TABLE:
             terminal.print_tables(result)
@@ -151,7 +154,8 @@ def with_common_options(*omitted: str) -> Callable[[Callable[..., None]], Callab
         def expanded(**values: Any) -> None:
             command(Common(**{p.name: values.pop(p.name) for p in shared}), **values)
 
-        parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared]
+        own = list(inspect.signature(command).parameters.values())[1:]
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared)]
         expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         expanded.__annotations__ = {p.name: p.annotation for p in parameters}
         return expanded

@@ -28,6 +28,8 @@ class Manifest(msgspec.Struct, kw_only=True):
     format: int = FORMAT_VERSION
     version: str = __version__
     command: str = ""
+    command_line: list[str] = []
+    """The words that were typed, from `seisinv` on. A run from Python has none."""
     inputs: list[str] = []
     files: list[str] = []
     settings: str = ""

@@ -1,0 +1,24 @@
+"""The options of `synth`."""
+
+from typing import Annotated
+
+from seisinv.cli.options import Common, option
+
+EXAMPLE = "synth -o demo"
+OMITTED = ("config", "set", "operator", "trace", "inline", "crossline", "scheduler")
+"""The shared options that it lacks."""
+
+
+def synth(
+    common: Common,
+    exercise: Annotated[
+        bool, option("--exercise", help="Write an operator and three traces instead.")
+    ] = False,
+    inlines: Annotated[int, option("--inlines", help="Default: 100.", metavar="N")] = 100,
+    crosslines: Annotated[int, option("--crosslines", help="Default: 150.", metavar="N")] = 150,
+    samples: Annotated[
+        int, option("--samples", help="In a trace, 4 ms apart. Default: 200.", metavar="N")
+    ] = 200,
+) -> None:
+    """A seeded demo survey: cube, horizon, well, truth and configs."""
+    common.run("synth", exercise=exercise, inlines=inlines, crosslines=crosslines, samples=samples)
