@@ -8,7 +8,6 @@ from scipy import ndimage, optimize
 from seisinv.calibration.noise import lag_products
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.covariance import CORRELATIONS
-from seisinv.core.gaussian import factorise
 
 FINE = 8
 """Points a sample on the grid that a log is filtered on."""
@@ -143,11 +142,3 @@ def stationary_fit(
     fits = {kind: optimize.minimize_scalar(error, bounds=bounds, args=(kind,)) for kind in _KINDS}
     kind = min(fits, key=lambda each: fits[each].fun)
     return float(by_lag[0] / filtered(fits[kind].x, kind)[0]), kind, float(np.exp(fits[kind].x))
-
-
-def zone_contrast(departure: Array, inside: Array, covariance: Array) -> tuple[float, float]:
-    """The generalised least-squares contrast of a zone, and its standard error."""
-    whitener = factorise(covariance)[0]
-    design = whitener @ np.column_stack([inside, np.ones(len(inside))])
-    inverse = np.linalg.pinv(design.T @ design)
-    return float((inverse @ design.T @ whitener @ departure)[0]), float(np.sqrt(inverse[0, 0]))

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from seisinv.calibration import logs
+from seisinv.calibration.bodies import BodyFit, ZoneCheck
 from seisinv.calibration.well_site import WellSite
 from seisinv.config.prior import Prior
 from seisinv.config.schema import Settings, Zones
@@ -36,6 +37,7 @@ class LoggedProfile:
     in_zone: Array
     """The share of each sample that the zone covers, as the log's filter sees it."""
     window: slice
+    zone: tuple[float, float] | None
 
     @classmethod
     def of(cls, site: WellSite, shift: float, step_ms: float) -> "LoggedProfile":
@@ -51,7 +53,12 @@ class LoggedProfile:
                 samples
             )
         return cls(
-            samples, log.at(samples), log.covers(samples), in_zone, slice(-first, size - first)
+            samples,
+            log.at(samples),
+            log.covers(samples),
+            in_zone,
+            slice(-first, size - first),
+            zone,
         )
 
 
@@ -64,14 +71,13 @@ class WellPrior:
     """Variance, correlation, and range in samples, at the wells."""
     elsewhere: tuple[float, str, float]
     """The same away from them, where the logs' slow variation is unknown too."""
-    contrasts: list[tuple[float, float] | None]
-    """Each well's contrast and its standard error."""
+    contrasts: list[ZoneCheck | None]
 
     def window_means(self) -> list[Array]:
         """The prior mean in each window, with the zone where the well has it."""
         parts = zip(self.profiles, self.backgrounds, self.contrasts, strict=True)
         return [
-            (mean + (contrast or (0,))[0] * each.in_zone)[each.window]
+            (mean + (contrast.stated.contrast if contrast else 0) * each.in_zone)[each.window]
             for each, mean, contrast in parts
         ]
 
@@ -104,11 +110,13 @@ def fit_prior(
         _given_background(site, profile, settings, step) if settings.prior.mean else None
         for site, profile in zip(sites, profiles, strict=True)
     ]
-    contrasts: list[tuple[float, float] | None] = [None] * len(sites)
+    contrasts: list[ZoneCheck | None] = [None] * len(sites)
     for _ in range(6 if any(profile.in_zone.any() for profile in profiles) else 1):
         backgrounds, departures = [], []
         for profile, mean, contrast in zip(profiles, given, contrasts, strict=True):
-            without_zone = profile.log - (contrast or (0,))[0] * profile.in_zone
+            without_zone = (
+                profile.log - (contrast.stated.contrast if contrast else 0) * profile.in_zone
+            )
             backgrounds.append(
                 logs.smoothed(without_zone, BACKGROUND_SD_MS / step) if mean is None else mean
             )
@@ -127,16 +135,17 @@ def fit_prior(
 
 def _contrast(
     profile: LoggedProfile, background: Array, stationary: tuple[float, str, float]
-) -> tuple[float, float] | None:
+) -> ZoneCheck | None:
     near = np.flatnonzero(profile.measured & (logs.smoothed(np.abs(profile.in_zone), 15) > 1e-3))
-    if not (profile.in_zone[near] > 0.05).any():
+    if profile.zone is None or not (profile.in_zone[near] > 0.05).any():
         return None
     variance, kind, reach = stationary
     offsets = near - near[0]
     # The white share keeps the estimate from resting on the exact depth of the zone's edges.
     correlation = correlation_matrix(kind, offsets[-1] + 1, reach)[offsets][:, offsets]
     covariance = variance * (0.75 * correlation + 0.25 * np.eye(len(near)))
-    return logs.zone_contrast((profile.log - background)[near], profile.in_zone[near], covariance)
+    fit = BodyFit(profile.samples[near], (profile.log - background)[near], covariance)
+    return fit.check(fit.of(*profile.zone, profile.in_zone[near]))
 
 
 def rounded(value: float) -> float:
@@ -188,7 +197,7 @@ def zone_settings(
 ) -> Zones:
     """The contrast with its spread and, where the config has none, ranges around the zones."""
     zones, window = settings.zones, settings.window
-    found = np.array([each for each in fit.contrasts if each])
+    found = np.array([each.stated[2:] for each in fit.contrasts if each])
     if not len(found) or window.start is None or window.end is None:
         return zones
     contrast = float(found[:, 0].mean())

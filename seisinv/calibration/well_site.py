@@ -49,7 +49,7 @@ class WellSite:
 
     def zone(self, shift: float, step_ms: float) -> tuple[float, float] | None:
         """Top and base in samples from the window's first, in the seismic's time."""
-        bounds, moved = (self.well.zone, 0.0) if self.well.zone else (self.zone_ms, shift)
+        bounds, moved = (self.well.zone_times, 0.0) if self.well.zone else (self.zone_ms, shift)
         if bounds is None:
             return None
         top, base = ((each - self.start_ms) / step_ms + moved for each in bounds)
@@ -109,23 +109,40 @@ def _pick(file: TraceFile, row: int, settings: Settings) -> float | None:
     return float(starts[row] + nearest_sample(pick, starts[row], step) * step)
 
 
-def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
-    starts, step = file.times("a well tie")
+def _timed_logs(well: Well, settings: Settings) -> tuple[Logs, Array]:
     if well.las.path is None:
         raise ConfigError("calibration.wells.las must name a LAS file. Give its path.")
-    row = _locate(well, file, settings)
     # With a second file, `time` names a curve of that one.
     own = replace(well, time=None) if well.time_depth else well
     logs = despiked(read_logs(well.las.path, own))
     depths, times = read_time_depth(logs, well, settings.text.decimal)
-    times_ms = log_tools.reading_times(logs.depth_m, logs.velocity, depths, times)
+    return logs, log_tools.reading_times(logs.depth_m, logs.velocity, depths, times)
+
+
+def _zone_times(well: Well, logs: Logs, times_ms: Array) -> tuple[float, float] | None:
+    if well.zone_depth is None:
+        return None
+    if well.zone is not None:
+        raise ConfigError(f"{logs.source} has both zone and zone_depth. Keep one of them.")
+    depths = np.multiply(well.zone_depth, logs.metres_per_unit)
+    top, base = np.interp(depths, logs.depth_m, times_ms)
+    return float(top), float(base)
+
+
+def logged_thickness_ms(well: Well, settings: Settings) -> float:
+    """The two-way thickness of a well's zone from its own files, with no tie; 0 if it has none."""
+    zone = well.zone_times
+    if zone is None and well.zone_depth is not None:
+        zone = _zone_times(well, *_timed_logs(well, settings))
+    return 0.0 if zone is None else zone[1] - zone[0]
+
+
+def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
+    starts, step = file.times("a well tie")
+    row = _locate(well, file, settings)
+    logs, times_ms = _timed_logs(well, settings)
     impedance, pick = log_impedance(logs), _pick(file, row, settings)
-    zone_ms = None
-    if well.zone_depth is not None:
-        top, base = np.interp(
-            np.multiply(well.zone_depth, logs.metres_per_unit), logs.depth_m, times_ms
-        )
-        zone_ms = float(top), float(base)
+    zone_ms = _zone_times(well, logs, times_ms)
 
     record = starts[row] + step * np.array([0, file.samples - 1])
     usable = np.isfinite(impedance) & (times_ms > record[0] - 1000) & (times_ms < record[1] + 1000)
@@ -134,7 +151,7 @@ def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
             f"{logs.source} has readings over less than {FEWEST_SAMPLES} samples of the seismic, "
             f"which runs from {record[0]:g} to {record[1]:g} ms. Check the logs and the time-depth."
         )
-    target = pick or next((sum(zone) / 2 for zone in (well.zone, zone_ms) if zone), None)
+    target = pick or next((sum(zone) / 2 for zone in (well.zone_times, zone_ms) if zone), None)
     bounds = settings.calibration.window or _logged_window(
         logs, times_ms, usable, record, step, target
     )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from scipy import special
 
 from seisinv.calibration import noise, validation
+from seisinv.calibration.bodies import ZoneCheck
 from seisinv.calibration.tie import TieData, TieSearch
 from seisinv.calibration.validation import Inversion, Verdict
 from seisinv.calibration.wavelet_estimation import WaveletEstimate, constant_phase, estimate_wavelet
@@ -15,6 +16,7 @@ from seisinv.calibration.well_site import FEWEST_SAMPLES, WellSite, open_well
 from seisinv.config.files import Window
 from seisinv.config.schema import Noise, Select, Settings, Wavelet
 from seisinv.config.values import Source
+from seisinv.config.wells import Well
 from seisinv.core.arrays import Array, rms
 from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.io.records import Record
@@ -54,17 +56,28 @@ def tie_wells(file: TraceFile, settings: Settings) -> TieResult:
         settings = replace(settings, window=Window(start=sites[0].start_ms, end=end))
     prior, threshold = prior_settings(fit, sites, settings, step)
     located = [_located(site, file) for site in sites]
+    logged = [
+        replace(_with_zone(site, check, shift, step), **at)
+        for site, check, shift, at in zip(sites, fit.contrasts, shifts, located, strict=True)
+    ]
+    zones = zone_settings(fit, sites, shifts, settings, step)
+    velocities = [well.logged_velocity for well in logged if well.logged_velocity]
+    if zones.velocity is None and velocities:
+        zones = replace(zones, velocity=rounded(float(np.mean(velocities))))
+    spread = float(np.sqrt(estimate.sd @ estimate.sd / (estimate.mean @ estimate.mean)))
     calibrated = replace(
         settings,
         operator=None,
         wavelet=_wavelet_settings(estimate, step),
         prior=prior,
         noise=noise_settings(estimate.noise, step),
-        zones=zone_settings(fit, sites, shifts, settings, step),
+        zones=zones,
         select=Select(),
         calibration=replace(
             settings.calibration,
-            wells=tuple(replace(site.well, **at) for site, at in zip(sites, located, strict=True)),
+            wells=tuple(logged),
+            gain_sd=rounded(spread),
+            phase_sd_deg=rounded(np.degrees(spread)),
         ),
     )
     if settings.exceedance.threshold is None:
@@ -91,15 +104,50 @@ def tie_wells(file: TraceFile, settings: Settings) -> TieResult:
             "noise_sd": float(np.sqrt(estimate.noise.variance)),
             "prior_variance": prior.variance,
             "prior_range": prior.range,
-            "contrast": (fit.contrasts[index] or (None,))[0],
+            **_zone_fields(site, fit.contrasts[index], shifts[index], step),
             "curves": ", ".join(name for key, name in site.logs.curves.items() if key != "time"),
         }
         details.append(detail)
     store = RecordStore.of(*(detail.record for detail in details))
     result = TieResult(store=store, settings=calibrated, unit="ms", extras=Held(details))
-    if not (settings.calibration.force or result["ties"].all()):
+    is_sound = result["ties"].all() and all(each.is_found for each in fit.contrasts if each)
+    if not (settings.calibration.force or is_sound):
         result.settings, result.has_model = settings, False
     return result
+
+
+def _depths_m(site: WellSite, samples: tuple[float, float], shift: float, step: float) -> Array:
+    known = np.isfinite(site.times_ms)
+    times = site.start_ms + (np.array(samples) - shift) * step
+    return np.interp(times, site.times_ms[known], site.logs.depth_m[known])
+
+
+def _with_zone(site: WellSite, check: ZoneCheck | None, shift: float, step: float) -> Well:
+    if check is None:
+        keys = ("logged_zone_ms", "logged_contrast", "logged_contrast_error", "logged_velocity")
+        return replace(site.well, **dict.fromkeys(keys))
+    zone = check.stated
+    top, base = (round(site.start_ms + each * step, 2) for each in zone[:2])
+    metres = float(np.ptp(_depths_m(site, zone[:2], shift, step)))
+    return replace(
+        site.well,
+        logged_zone_ms=(top, base),
+        logged_contrast=rounded(zone.contrast),
+        logged_contrast_error=rounded(zone.error),
+        logged_velocity=round(2000 * metres / ((zone.base - zone.top) * step), 1),
+    )
+
+
+def _zone_fields(site: WellSite, check: ZoneCheck | None, shift: float, step: float) -> Record:
+    names = ["contrast", "contrast_error", "zone_found", "body_top_m", "body_base_m"]
+    fields: Record = dict.fromkeys(names)
+    if check is not None:
+        fields["contrast"], fields["contrast_error"] = check.stated[2:]
+        fields["zone_found"] = check.is_found
+    if check is not None and check.nearby is not None:
+        depths = _depths_m(site, check.nearby[:2], shift, step)
+        fields["body_top_m"], fields["body_base_m"] = depths.tolist()
+    return fields
 
 
 def _covered(well: TieData, shift: float) -> TieData:

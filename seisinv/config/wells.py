@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from seisinv.config.values import Line, Position, Section, Source
+from seisinv.config.values import Line, NonNegative, Number, Position, Section, Source
 
 
 class Well(Section, frozen=True):
@@ -13,11 +13,26 @@ class Well(Section, frozen=True):
     inline: Line | None = None
     crossline: Line | None = None
     trace: Annotated[int, Meta(ge=1)] | None = None
-    zone: tuple[Position, Position] | None = None
+    zone: tuple[Position, Position] | Literal["none"] | None = None
+    """In ms of seismic time, or "none" for a dry well."""
     zone_depth: tuple[Position, Position] | None = None
     sonic: str | None = None
     density: str | None = None
     time: str | None = None
+    logged_zone_ms: tuple[Position, Position] | None = None
+    """In seismic time, after the tie. `calibrate` writes this and all that follows."""
+    logged_contrast: Number | None = None
+    logged_contrast_error: NonNegative | None = None
+    logged_velocity: NonNegative | None = None
+
+    @property
+    def is_dry(self) -> bool:
+        return self.zone == "none"
+
+    @property
+    def zone_times(self) -> tuple[float, float] | None:
+        """The zone, if it is stated in ms."""
+        return None if isinstance(self.zone, str) else self.zone
 
 
 class Calibration(Section, frozen=True):
@@ -26,3 +41,6 @@ class Calibration(Section, frozen=True):
     max_shift_ms: Annotated[float, Meta(ge=0, le=500)] = 40.0
     polarity: Literal["normal", "reverse"] | None = None
     force: bool = False
+    gain_sd: NonNegative | None = None
+    """Of the wavelet's gain, as a share of it. `calibrate` writes this and the next."""
+    phase_sd_deg: NonNegative | None = None

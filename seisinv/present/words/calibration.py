@@ -41,7 +41,28 @@ def sentences(result: Calibration, record: Record) -> str:
 
 
 def warnings(result: Calibration) -> list[str]:
-    if not isinstance(result, TieResult) or result["ties"].all():
+    if not isinstance(result, TieResult):
+        return []
+    forced = result.settings.calibration.force
+    missed = [_no_zone(each, forced) for each in result if each["zone_found"] is False]
+    return _no_tie(result) + missed
+
+
+def _no_zone(record: Record, forced: bool) -> str:
+    body = ""
+    if record["body_top_m"] is not None:
+        body = f" It shows one from {record['body_top_m']:.0f} to {record['body_base_m']:.0f} m."
+    outcome = "the forced config may give false maps" if forced else "no config was written"
+    return (
+        f"The log of {record['trace']} shows no body that matches its zone (contrast "
+        f"{record['contrast']:+.2f} ± {record['contrast_error']:.2f}), so {outcome}.{body} Give "
+        "zone_depth in the depths of the LAS file, not in ms or below sea level, or `zone: none` "
+        "for a dry well. --force writes a config anyway."
+    )
+
+
+def _no_tie(result: TieResult) -> list[str]:
+    if result["ties"].all():
         return []
     names = ", ".join(result["trace"][~result["ties"]])
     if result.settings.calibration.force:
