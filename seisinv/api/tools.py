@@ -43,6 +43,9 @@ def synth(
     inlines: int = 100,
     crosslines: int = 150,
     samples: int = 200,
+    earth: str = "channel",
+    dim: bool = False,
+    wells: int = 1,
     **options: Unpack[Options],
 ) -> SynthResult:
     """Write a seeded demo survey with its truth, or with `exercise` an operator and traces.
@@ -52,6 +55,9 @@ def synth(
         inlines: How many the survey has.
         crosslines: How many the survey has.
         samples: In each trace, 4 ms apart.
+        earth: "channel", or one of the harder "lobe", "channels", "sheet", "blanket" and "none".
+        dim: Halve the sand's contrast.
+        wells: How many. The first is in good sand, and the others are spread out.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> import tempfile
@@ -59,13 +65,19 @@ def synth(
     ...     synth(out=folder, inlines=5, crosslines=4).record["samples"]
     200
     """
-    from seisinv.demo.synth import synth_exercise, synth_survey
+    from seisinv.demo.earth import Grid
+    from seisinv.demo.exercise import synth_exercise
+    from seisinv.demo.synth import Recipe, synth_survey
 
     def workflow(inputs: Inputs, settings: Settings, context: Context) -> SynthResult:
         assert context.folder is not None
         if exercise:
-            return synth_exercise(settings, context.folder)
-        return synth_survey(settings, context, inlines, crosslines, samples)
+            result = synth_exercise(settings.seed, context.folder)
+        else:
+            recipe = Recipe(Grid(inlines, crosslines, samples), earth, dim, wells, settings.seed)
+            result = synth_survey(recipe, context.folder, context)
+        result.settings = settings
+        return result
 
     options["out"], options["figures"] = options.get("out") or True, False
     return execute("synth", workflow, None, None, {}, options)

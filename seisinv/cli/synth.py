@@ -19,6 +19,17 @@ def synth(
     samples: Annotated[
         int, option("--samples", help="In a trace, 4 ms apart. Default: 200.", metavar="N")
     ] = 200,
+    earth: Annotated[
+        str,
+        option(
+            "--earth",
+            help="channel (default), or the harder lobe, channels, sheet, blanket or none.",
+            metavar="NAME",
+        ),
+    ] = "channel",
+    dim: Annotated[bool, option("--dim", help="Halve the sand's contrast.")] = False,
+    wells: Annotated[int, option("--wells", help="Default: 1.", metavar="N")] = 1,
 ) -> None:
-    """A seeded demo survey: cube, horizon, well, truth and configs."""
-    common.run("synth", exercise=exercise, inlines=inlines, crosslines=crosslines, samples=samples)
+    """A seeded demo survey: cube, horizon, wells, truth and configs."""
+    size = {"inlines": inlines, "crosslines": crosslines, "samples": samples}
+    common.run("synth", exercise=exercise, earth=earth, dim=dim, wells=wells, **size)

@@ -1,27 +1,47 @@
-"""A synthetic earth: a channel sand in layered shale, draped over a dome. Times are in ms.
+"""The demo's earth: a channel sand in layered shale, draped over a dome. Times are in ms.
 
-Its traces come from continuous times and a finely sampled log, not from the inversion's own
-operator, so that inverting them is a fair test.
+Traces come from continuous times and a finely sampled log, not from the inversion's own operator,
+so that inverting them is a fair test.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from seisinv.core import wavelet
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Indices
 from seisinv.core.covariance import autoregressive_matrix
 
 PEAK_HZ, PHASE_DEG, GAIN = 28.0, 20.0, 50_000.0
 PRIOR_SD, PRIOR_RANGE = 0.04, 24.0
-CONTRAST, CONTRAST_SD = -0.27, 0.04
-NOISE_SD, NOISE_AUTOREGRESSION = 800.0, (0.9, -0.4)
+NOISE_AUTOREGRESSION = (0.9, -0.4)
 LEVEL, TREND = 15.7, 3e-4
-CENTRE, STEP = 1200.0, 4.0
+CENTRE, STEP, BIN_M = 1200.0, 4.0, 25.0
 
-_FINE = 0.25
-_WAVES = 24
+FINE = 0.25
+WAVES = 24
+WAVELET_REACH = 110
 _RELIEF = 200.0
+
+
+class Grid(NamedTuple):
+    inlines: int
+    crosslines: int
+    samples: int
+
+    def places(self, i: Indices, j: Indices) -> "Places":
+        return Places(i, j, (j + 0.5) / self.crosslines, (i + 0.5) / self.inlines)
+
+
+class Places(NamedTuple):
+    """Rows and columns of the grid, and the same places in the unit square."""
+
+    i: Indices
+    j: Indices
+    u: Array
+    v: Array
 
 
 @dataclass(frozen=True)
@@ -32,70 +52,118 @@ class Truth:
 
 
 class Earth:
-    """Places are (u, v) in the unit square: across the crosslines, and across the inlines."""
+    contrast, contrast_sd = -0.27, 0.04
+    noise_sd = 800.0
 
-    def __init__(self, seed: int, samples: int) -> None:
-        rng = np.random.default_rng([seed, 0])
-        self.times = CENTRE + STEP * (np.arange(samples) - samples // 2)
-        self._meander, self._turns = rng.uniform(0, 2 * np.pi), rng.uniform(0, 2 * np.pi, 4)
-        self._wavenumbers = rng.normal(0, 25, (2, _WAVES))
-        reach = STEP * samples / 2 + _RELIEF
-        self.depths = np.arange(-reach, reach, _FINE)
+    def __init__(self, grid: Grid, seed: int, is_dim: bool = False) -> None:
+        self.grid, self.seed = grid, seed
+        if is_dim:
+            self.contrast, self.contrast_sd = self.contrast / 2, self.contrast_sd / 2
+        self.times = CENTRE + STEP * (np.arange(grid.samples) - grid.samples // 2)
+        reach = STEP * grid.samples / 2 + _RELIEF
+        self.depths = np.arange(-reach, reach, FINE)
         """Times below the top of the sand."""
+        rng = np.random.default_rng([seed, 0])
+        self._meander, self._turns = rng.uniform(0, 2 * np.pi), rng.uniform(0, 2 * np.pi, 4)
+        self._wavenumbers = rng.normal(0, 25, (2, WAVES))
+        self._layers = self._draw_layers(rng)
+        """Patterns of ln impedance, (patterns, depths). Each place has its own mixture of them."""
 
-        memory = np.exp(-3 * _FINE / PRIOR_RANGE)
-        self._layers = PRIOR_SD * rng.standard_normal((2 * _WAVES, len(self.depths)))
-        for index in range(1, len(self.depths)):
-            self._layers[:, index] *= np.sqrt(1 - memory**2)
-            self._layers[:, index] += memory * self._layers[:, index - 1]
-        taps = self.wavelet(_FINE * wavelet.reflection_lags(int(110 / _FINE)))
-        self._responses = np.array(
-            [np.convolve(np.diff(each) / 2, taps, "same") for each in self._layers]
-        )
-        correlation = autoregressive_matrix(np.array(NOISE_AUTOREGRESSION), samples)
-        self._noise_root = NOISE_SD * np.linalg.cholesky(correlation).T
+    def _draw_layers(self, rng: np.random.Generator) -> Array:
+        return with_memory(PRIOR_SD * rng.standard_normal((2 * WAVES, len(self.depths))))
 
-    @staticmethod
-    def wavelet(lags: Array) -> Array:
+    def _mixture(self, at: Places) -> Array:
+        """Weights of the patterns. They vary smoothly, and their squares sum to 1."""
+        return waves(np.column_stack([at.u, at.v]) @ self._wavenumbers)
+
+    def wavelet(self, lags: Array) -> Array:
         return GAIN * wavelet.ricker(lags, 1000 / PEAK_HZ, np.radians(PHASE_DEG))
 
-    def axis_of_channel(self, u: Array) -> Array:
+    def structure(self, at: Places) -> Array:
+        dome = np.exp(-((at.u - 0.4) ** 2 + (at.v - 0.5) ** 2) / 0.12)
+        return CENTRE + 30 - 55 * dome + 25 * (at.u - 0.5)
+
+    def _axis_of_channel(self, u: Array) -> Array:
         return 0.5 + 0.16 * np.sin(7 * u + self._meander)
 
-    def truth(self, u: Array, v: Array) -> Truth:
-        top = CENTRE + 30 - 55 * np.exp(-((u - 0.4) ** 2 + (v - 0.5) ** 2) / 0.12) + 25 * (u - 0.5)
-        across = (v - self.axis_of_channel(u)) / 0.24
-        thickness = 42 * np.clip((0.93 - u) / 0.65, 0, 1) * np.maximum(1 - across**2, 0)
-        variation = np.sin(11 * u + self._turns[0]) + np.sin(14 * v + self._turns[1])
-        return Truth(np.round(top / _FINE) * _FINE, thickness, CONTRAST + CONTRAST_SD * variation)
+    def truth(self, at: Places) -> Truth:
+        across = (at.v - self._axis_of_channel(at.u)) / 0.24
+        thickness = 42 * np.clip((0.93 - at.u) / 0.65, 0, 1) * np.maximum(1 - across**2, 0)
+        return self._truth(at, self.structure(at), thickness)
 
-    def picks(self, u: Array, v: Array, rng: np.random.Generator) -> Array:
+    def _truth(self, at: Places, top: Array, thickness: Array) -> Truth:
+        variation = np.sin(11 * at.u + self._turns[0]) + np.sin(14 * at.v + self._turns[1])
+        contrast = self.contrast + self.contrast_sd * variation
+        return Truth(np.round(top / FINE) * FINE, thickness, contrast)
+
+    def first_well(self) -> tuple[int, int]:
+        """Its row and column: in the thick part of the channel."""
+        j = int(0.25 * self.grid.crosslines)
+        v = self._axis_of_channel(np.array((j + 0.5) / self.grid.crosslines))
+        return int(v * self.grid.inlines), j
+
+    def picks(self, at: Places, rng: np.random.Generator) -> Array:
         """The top as an interpreter might have it: drifting a few ms, and jittered."""
-        drift = 3 * (np.sin(9 * u + self._turns[2]) + np.sin(8 * v + self._turns[3]))
-        return self.truth(u, v).top + drift + rng.normal(0, 1, len(u))
+        drift = 3 * (np.sin(9 * at.u + self._turns[2]) + np.sin(8 * at.v + self._turns[3]))
+        return self.truth(at).top + drift + rng.normal(0, 1, len(at.u))
 
-    def _mixture(self, u: Array, v: Array) -> Array:
-        """Weights of the layer patterns. They vary smoothly, and their squares sum to 1."""
-        angles = np.column_stack([u, v]) @ self._wavenumbers
-        return np.hstack([np.cos(angles), np.sin(angles)]) / np.sqrt(_WAVES)
+    @cached_property
+    def _noise_root(self) -> Array:
+        correlation = autoregressive_matrix(np.array(NOISE_AUTOREGRESSION), len(self.times))
+        return self.noise_sd * np.linalg.cholesky(correlation).T
 
-    def traces(self, u: Array, v: Array, rng: np.random.Generator) -> Array:
-        truth, mixture = self.truth(u, v), self._mixture(u, v)
-        traces = rng.standard_normal((len(u), len(self.times))) @ self._noise_root
-        for top in np.unique(truth.top):
-            rows = np.flatnonzero(truth.top == top)
-            at = np.round((self.times - top - self.depths[0]) / _FINE).astype(int)
-            traces[rows] += mixture[rows] @ self._responses[:, at]
-        sand, near = truth.thickness > 0, np.abs(self.times - CENTRE) < _RELIEF
-        lags = self.times[near] - truth.top[sand, None]
-        echoes = self.wavelet(lags) - self.wavelet(lags - truth.thickness[sand, None])
-        traces[np.ix_(sand, near)] += truth.contrast[sand, None] / 2 * echoes
+    def noise(self, at: Places, rng: np.random.Generator) -> Array:
+        return rng.standard_normal((len(at.u), len(self.times))) @ self._noise_root
+
+    def convolved(self, patterns: Array) -> Array:
+        """The response to each of some patterns, at every depth."""
+        taps = self.wavelet(FINE * wavelet.reflection_lags(int(WAVELET_REACH / FINE)))
+        return np.array([np.convolve(np.diff(each) / 2, taps, "same") for each in patterns])
+
+    @cached_property
+    def _responses(self) -> Array:
+        return self.convolved(self._layers)
+
+    def shale(self, at: Places, responses: Array) -> Array:
+        """Traces from each place's mixture of some responses, hung on the top of the sand."""
+        tops, mixture = self.truth(at).top, self._mixture(at)
+        traces = np.empty((len(tops), len(self.times)))
+        for top in np.unique(tops):
+            rows = np.flatnonzero(tops == top)
+            columns = np.round((self.times - top - self.depths[0]) / FINE).astype(int)
+            traces[rows] = mixture[rows] @ responses[:, columns]
         return traces
 
-    def log(self, u: float, v: float) -> tuple[Array, Array]:
+    def add_echoes(self, traces: Array, truth: Truth, at_top: Array, at_base: Array) -> None:
+        """Add the sand's two reflections, given their coefficients."""
+        sand, near = truth.thickness > 0, np.abs(self.times - CENTRE) < _RELIEF
+        lags = self.times[near] - truth.top[sand, None]
+        echoes = at_top[sand, None] * self.wavelet(lags)
+        echoes += at_base[sand, None] * self.wavelet(lags - truth.thickness[sand, None])
+        traces[np.ix_(sand, near)] += echoes
+
+    def traces(self, at: Places, rng: np.random.Generator) -> Array:
+        traces, truth = self.noise(at, rng) + self.shale(at, self._responses), self.truth(at)
+        self.add_echoes(traces, truth, truth.contrast / 2, -truth.contrast / 2)
+        return traces
+
+    def log(self, at: Places) -> tuple[Array, Array]:
         """Times and ln impedance at one place."""
-        place = np.array([u]), np.array([v])
-        truth = self.truth(*place)
+        truth = self.truth(at)
         sand = truth.contrast * ((self.depths >= 0) & (self.depths < truth.thickness))
-        values = LEVEL + TREND * self.depths + self._mixture(*place)[0] @ self._layers + sand
+        values = LEVEL + TREND * self.depths + self._mixture(at)[0] @ self._layers + sand
         return self.depths + truth.top, values
+
+
+def waves(angles: Array) -> Array:
+    """Cosines and sines of (places, waves) angles, whose squares sum to 1 at each place."""
+    return np.hstack([np.cos(angles), np.sin(angles)]) / np.sqrt(angles.shape[1])
+
+
+def with_memory(shocks: Array) -> Array:
+    """Independent values along the last axis, given the shale's correlation in time."""
+    memory = np.exp(-3 * FINE / PRIOR_RANGE)
+    for index in range(1, shocks.shape[-1]):
+        shocks[..., index] *= np.sqrt(1 - memory**2)
+        shocks[..., index] += memory * shocks[..., index - 1]
+    return shocks

@@ -1,121 +1,110 @@
-"""`synth`: a seeded demo survey with its truth, or a stand-in for the exercise."""
+"""`synth`: a seeded demo survey with its truth."""
 
-import io
 from dataclasses import dataclass
-from importlib import resources
-from string import Template
 
 import numpy as np
 
 from seisinv import limits
-from seisinv.config.schema import Settings
-from seisinv.core import wavelet
-from seisinv.core.arrays import Indices
-from seisinv.core.covariance import correlation_matrix
-from seisinv.demo import earth as demo
+from seisinv.core.arrays import Mask
+from seisinv.demo import earth as constants
+from seisinv.demo.bodies import BODIES
+from seisinv.demo.earth import BIN_M, STEP, Earth, Grid, Places
+from seisinv.demo.files import as_text, template
+from seisinv.demo.hard_earth import HardEarth
+from seisinv.demo.wells import DemoWell, well_places, write_well
 from seisinv.engine.execution import map_blocks
 from seisinv.engine.run import Context
-from seisinv.errors import ConfigError
+from seisinv.errors import ConfigError, printable
 from seisinv.io import cubes, records
 from seisinv.io.folder import OutputFolder
-from seisinv.io.records import Record
 from seisinv.io.segy import TRACE_HEADER, header_type
 from seisinv.results.store import RecordStore
 from seisinv.results.tools import SynthResult
 
-_FIRST_INLINE, _FIRST_CROSSLINE, _BIN_M = 100, 300, 25.0
+_FIRST_INLINE, _FIRST_CROSSLINE = 100, 300
 _BLOCK = 4096
-_WELL_TIME_ERROR_MS = -6.0
+_MOST_WELLS = 20
+_HEADER = header_type(
+    ">",
+    TRACE_HEADER,
+    kind=(29, "i2"),
+    scalar=(71, "i2"),
+    x=(181, "i4"),
+    y=(185, "i4"),
+    inline=(189, "i4"),
+    crossline=(193, "i4"),
+)
 
 
-def _template(name: str, **values: object) -> str:
-    text = (resources.files("seisinv") / "templates" / name).read_text("utf-8")
-    return Template(text).substitute(values)
+@dataclass(frozen=True)
+class Recipe:
+    grid: Grid
+    earth: str
+    is_dim: bool
+    wells: int
+    seed: int
 
+    def __post_init__(self) -> None:
+        inlines, crosslines, samples = self.grid
+        if min(inlines, crosslines) < 1 or samples < 120:
+            raise ConfigError(
+                "A survey needs an inline, a crossline and 120 samples. Ask for more."
+            )
+        fewer = "Ask for fewer."
+        limits.require_within(inlines * crosslines, limits.SYNTHETIC_TRACES, "Positions", fewer)
+        limits.require_within(samples, 500, "Samples in a demo trace", fewer)
+        if not 1 <= self.wells <= _MOST_WELLS:
+            raise ConfigError(f"--wells is {self.wells}. Give 1 to {_MOST_WELLS}.")
+        if self.earth not in ("channel", *BODIES):
+            raise ConfigError(
+                f"--earth is {printable(self.earth)}. Choose channel, {', '.join(BODIES)}."
+            )
 
-def _text(values: np.ndarray, heading: str = "") -> bytes:
-    buffer = io.BytesIO()
-    np.savetxt(buffer, values, fmt="%.8g", header=heading)
-    return buffer.getvalue()
-
-
-def _result(settings: Settings, record: Record, config: str) -> SynthResult:
-    return SynthResult(store=RecordStore.of(record), settings=settings, config_text=config)
-
-
-def synth_exercise(settings: Settings, folder: OutputFolder) -> SynthResult:
-    """A Ricker on first differences, and prior draws with no zone, a thick and a thin one."""
-    size, rng = 101, np.random.default_rng(settings.seed)
-    lags = np.arange(size)[:, None] - np.arange(size - 1) - 0.5
-    operator = 0.25 * wavelet.ricker(lags, 24) @ np.diff(np.eye(size), axis=0)
-    folder.append("A.txt", _text(operator))
-    root = np.linalg.cholesky(correlation_matrix("exponential", size, 20))
-    truth: list[Record] = []
-    for number, zone in enumerate([None, (42, 57), (49, 52)]):
-        profile = root @ rng.standard_normal(size)
-        if zone:
-            profile[zone[0] - 1 : zone[1]] -= 5
-        folder.append(f"seis0{number}.txt", _text(operator @ profile + rng.normal(0, 0.2, size)))
-        truth.append({"trace": f"seis0{number}", "top": zone and zone[0], "base": zone and zone[1]})
-    folder.append("truth.csv", records.csv_bytes(records.from_rows(truth)))
-    return _result(
-        settings, {"trace": "exercise", "traces": 3, "samples": size}, _template("exercise.yaml")
-    )
+    def build(self) -> Earth:
+        if self.earth == "channel":
+            return Earth(self.grid, self.seed, self.is_dim)
+        return HardEarth(self.earth, self.grid, self.seed, self.is_dim)
 
 
 @dataclass(frozen=True)
 class _Survey:
-    earth: demo.Earth
-    inlines: int
-    crosslines: int
-    seed: int
+    """A ragged outline, a few dead traces and a hole in the picks; but never at a well."""
+
+    earth: Earth
+    wells: Places
 
     @property
     def axis(self) -> cubes.CubeAxis:
-        return cubes.CubeAxis(float(self.earth.times[0]), demo.STEP, len(self.earth.times))
+        return cubes.CubeAxis(float(self.earth.times[0]), STEP, len(self.earth.times))
 
-    def place(self, i: Indices, j: Indices) -> tuple[np.ndarray, np.ndarray]:
-        return (j + 0.5) / self.crosslines, (i + 0.5) / self.inlines
+    def _is_well(self, at: Places) -> Mask:
+        return ((at.i[:, None] == self.wells.i) & (at.j[:, None] == self.wells.j)).any(axis=1)
 
-    def well(self) -> tuple[int, int]:
-        """In the thick part of the channel."""
-        j = int(0.25 * self.crosslines)
-        return int(
-            self.earth.axis_of_channel(np.array((j + 0.5) / self.crosslines)) * self.inlines
-        ), j
+    def _places(self, start: int) -> Places:
+        grid = self.earth.grid
+        numbers = np.arange(start, min(start + _BLOCK, grid.inlines * grid.crosslines))
+        i, j, u, v = at = grid.places(*np.divmod(numbers, grid.crosslines))
+        inside = (u + v > 0.16 + 0.02 * np.sin(40 * v)) & ((1 - u) + 0.6 * v > 0.1)
+        inside |= self._is_well(at)
+        return grid.places(i[inside], j[inside])
 
     def __call__(self, start: int) -> tuple[int, dict[str, object]]:
         """One block's trace count, and what it adds to each file."""
-        rng = np.random.default_rng([self.seed, 1, start])
-        i, j = np.divmod(
-            np.arange(start, min(start + _BLOCK, self.inlines * self.crosslines)), self.crosslines
-        )
-        u, v = self.place(i, j)
-        is_well = (i == self.well()[0]) & (j == self.well()[1])
-        inside = is_well | ((u + v > 0.16 + 0.02 * np.sin(40 * v)) & ((1 - u) + 0.6 * v > 0.1))
-        i, j, u, v, is_well = (each[inside] for each in (i, j, u, v, is_well))
-        inline, crossline = i + _FIRST_INLINE, j + _FIRST_CROSSLINE
-
-        fields = {"kind": (29, "i2"), "scalar": (71, "i2"), "x": (181, "i4"), "y": (185, "i4")}
-        headers = np.zeros(
-            len(i),
-            header_type(">", TRACE_HEADER, **fields, inline=(189, "i4"), crossline=(193, "i4")),
-        )
-        headers["kind"], headers["scalar"], headers["inline"], headers["crossline"] = (
-            1,
-            -10,
-            inline,
-            crossline,
-        )
-        headers["x"] = np.round(10 * (450_000 + _BIN_M * (0.96 * j - 0.28 * i)))
-        headers["y"] = np.round(10 * (6_700_000 + _BIN_M * (0.28 * j + 0.96 * i)))
-        live = (rng.random(len(i)) > 0.002) | is_well
-        values = self.earth.traces(u, v, rng) * live[:, None]
+        rng, at = np.random.default_rng([self.earth.seed, 1, start]), self._places(start)
+        is_well = self._is_well(at)
+        inline, crossline = at.i + _FIRST_INLINE, at.j + _FIRST_CROSSLINE
+        headers = np.zeros(len(inline), _HEADER)
+        headers["kind"], headers["scalar"] = 1, -10
+        headers["inline"], headers["crossline"] = inline, crossline
+        headers["x"] = np.round(10 * (450_000 + BIN_M * (0.96 * at.j - 0.28 * at.i)))
+        headers["y"] = np.round(10 * (6_700_000 + BIN_M * (0.28 * at.j + 0.96 * at.i)))
         raw = headers.view(np.uint8).reshape(-1, TRACE_HEADER)
+        live = (rng.random(len(inline)) > 0.002) | is_well
+        values = self.earth.traces(at, rng) * live[:, None]
 
-        unpicked = ((u - 0.72) ** 2 + (v - 0.88) ** 2 < 0.04**2) & ~is_well
-        picks = np.where(unpicked, np.nan, self.earth.picks(u, v, rng).round(2))
-        truth = self.earth.truth(u, v)
+        unpicked = ((at.u - 0.72) ** 2 + (at.v - 0.88) ** 2 < 0.04**2) & ~is_well
+        picks = np.where(unpicked, np.nan, self.earth.picks(at, rng).round(2))
+        truth = self.earth.truth(at)
         sand = np.where(truth.thickness > 0, 1, np.nan)
         table = {
             "inline": inline,
@@ -125,95 +114,97 @@ class _Survey:
             "thickness": truth.thickness.round(3),
             "contrast": truth.contrast.round(4) * sand,
         }
-        return len(i), {
+        return len(inline), {
             "survey.sgy": cubes.segy_traces(raw, values, live, self.axis),
             "horizon.dat": records.horizon_bytes(inline, crossline, picks),
             "truth.csv": records.csv_bytes(table, header=start == 0),
         }
 
 
-def synth_survey(
-    settings: Settings, context: Context, inlines: int, crosslines: int, samples: int
-) -> SynthResult:
-    folder = context.folder
-    assert folder is not None
-    if min(inlines, crosslines) < 1 or samples < 120:
-        raise ConfigError("A survey needs an inline, a crossline and 120 samples. Ask for more.")
-    limits.require_within(
-        inlines * crosslines, limits.SYNTHETIC_TRACES, "Positions", "Ask for fewer."
-    )
-    limits.require_within(samples, 500, "Samples in a demo trace", "Ask for fewer.")
-    survey = _Survey(demo.Earth(settings.seed, samples), inlines, crosslines, settings.seed)
+def synth_survey(recipe: Recipe, folder: OutputFolder, context: Context) -> SynthResult:
+    earth = recipe.build()
+    places = well_places(earth, recipe.wells)
+    survey = _Survey(earth, places)
     folder.append("survey.sgy", cubes.segy_file_header(survey.axis, "synthetic demo survey"))
     folder.append("horizon.dat", b"# inline crossline time_ms\n")
-    starts, traces = range(0, inlines * crosslines, _BLOCK), 0
-    for done, (count, files) in enumerate(map_blocks(survey, starts, context.execution), start=1):
+    starts, traces = range(0, recipe.grid.inlines * recipe.grid.crosslines, _BLOCK), 0
+    execution = context.execution.counting(starts.stop)
+    for start, (count, files) in zip(starts, map_blocks(survey, starts, execution), strict=True):
         traces += count
         for name, content in files.items():
             folder.append(name, content)
-        if context.execution.progress:
-            context.execution.progress(min(done * _BLOCK, starts.stop), starts.stop)
+        execution.advance(min(_BLOCK, starts.stop - start))
 
-    i, j = survey.well()
-    top_m, base_m, velocity = _write_well(survey, folder)
-    well = {"inline": i + _FIRST_INLINE, "crossline": j + _FIRST_CROSSLINE}
-    known = _template("survey.yaml", velocity=velocity, top_m=top_m, base_m=base_m, **well)
-    folder.append("survey.yaml", known.encode())
-    trend = np.array([-400.0, 400.0])
-    folder.append(
-        "background.txt",
-        _text(
-            np.column_stack([trend, demo.LEVEL + demo.TREND * trend]),
-            "ms_below_horizon ln_impedance",
-        ),
-    )
-    config = _template(
-        "truth.yaml",
-        velocity=velocity,
-        start_ms=f"{survey.axis.start_ms:g}",
-        variance=f"{demo.PRIOR_SD**2:g}",
-        noise_variance=f"{demo.NOISE_SD**2:g}",
-        autoregression=list(demo.NOISE_AUTOREGRESSION),
-        threshold=f"{demo.LEVEL + demo.CONTRAST / 2:g}",
-        **{name: f"{value:g}" for name, value in vars(demo).items() if isinstance(value, float)},
-    )
+    wells = [
+        write_well(earth, earth.grid.places(places.i[n : n + 1], places.j[n : n + 1]), n, folder)
+        for n in range(recipe.wells)
+    ]
+    folder.append("survey.yaml", _interpreters_config(earth, places, wells).encode())
     record = {
         "trace": "survey",
         "traces": traces,
-        "samples": samples,
-        **{f"well_{k}": n for k, n in well.items()},
+        "samples": recipe.grid.samples,
+        "well_inline": int(places.i[0]) + _FIRST_INLINE,
+        "well_crossline": int(places.j[0]) + _FIRST_CROSSLINE,
     }
-    return _result(settings, record, config)
+    config = _true_config(earth, wells[0].velocity, folder)
+    return SynthResult(store=RecordStore.of(record), config_text=config)
 
 
-def _write_well(survey: _Survey, folder: OutputFolder) -> tuple[float, float, int]:
-    """Spiky logs and mistimed check shots. Gives the zone's depths and velocity."""
-    import lasio
+def _interpreters_config(earth: Earth, places: Places, wells: list[DemoWell]) -> str:
+    entries = [
+        template(
+            "well.yaml",
+            las=well.las,
+            time_depth=well.time_depth,
+            inline=i + _FIRST_INLINE,
+            crossline=j + _FIRST_CROSSLINE,
+            zone=_zone_line(well),
+        )
+        for well, i, j in zip(wells, places.i, places.j, strict=True)
+    ]
+    sought = ""
+    if all(well.zone_depth is None for well in wells):
+        sought = (
+            f"\n  contrast: {earth.contrast:g}           # of the sand that is sought"
+            f"\n  contrast_sd: {abs(earth.contrast) / 5:g}"
+        )
+    return template("survey.yaml", velocity=wells[0].velocity, sought=sought) + "".join(entries)
 
-    rng = np.random.default_rng([survey.seed, 2])
-    u, v = survey.place(*map(np.array, survey.well()))
-    times, log = survey.earth.log(float(u), float(v))
-    velocity = 2800 * np.exp(0.7 * (log - demo.LEVEL))
-    depths = 1.1 * times[0] + np.cumsum(velocity * np.gradient(times) / 2000)
-    first, last = np.ceil(np.interp(survey.earth.times[[8, -8]], times, depths))
-    logged = np.arange(first, last, 0.25)
-    sonic = 1e6 * 0.3048 / np.interp(logged, depths, velocity)
-    density = np.interp(logged, depths, np.exp(log) / velocity) / 1000
-    sonic[rng.choice(len(logged), 12, replace=False)] *= 1.6
-    density[len(logged) // 6 :][:20] = np.nan
-    las = lasio.LASFile()
-    las.well["WELL"].value = "DEMO-1"
-    las.append_curve("DEPT", logged, unit="m", descr="Measured depth")
-    las.append_curve("DT", sonic, unit="us/ft", descr="Sonic")
-    las.append_curve("RHOB", density, unit="g/cm3", descr="Bulk density")
-    text = io.StringIO()
-    las.write(text, version=2.0, fmt="%.4f")
-    folder.append("well.las", text.getvalue().encode())
-    shots = np.arange(logged[0] - 5, logged[-1] + 10, 5.0)
-    table = np.column_stack(
-        [shots, (np.interp(shots, depths, times) + _WELL_TIME_ERROR_MS).round(2)]
+
+def _zone_line(well: DemoWell) -> str:
+    if well.zone_depth is None:
+        return "zone: none            # a dry well"
+    return f"zone_depth: {list(well.zone_depth)}  # of the sand, in the depths of the LAS file"
+
+
+def _true_config(earth: Earth, velocity: int, folder: OutputFolder) -> str:
+    depths = np.array([-400.0, 400.0])
+    trend = np.column_stack([depths, constants.LEVEL + constants.TREND * depths])
+    folder.append("background.txt", as_text(trend, "ms_below_horizon ln_impedance"))
+    wavelet = (
+        f"ricker_hz: {constants.PEAK_HZ:g}, phase_deg: {constants.PHASE_DEG:g}, "
+        f"gain: {constants.GAIN:g}"
     )
-    folder.append("time_depth.txt", _text(table, "md_m twt_ms"))
-    truth = survey.earth.truth(u, v)
-    top, base = np.interp([truth.top, truth.top + truth.thickness], times, depths)
-    return round(top, 1), round(base, 1), int(round(2000 * (base - top) / truth.thickness, -1))
+    if isinstance(earth, HardEarth):
+        lags = np.arange(-constants.WAVELET_REACH, constants.WAVELET_REACH + 1, 2.0)
+        table = np.column_stack([lags, earth.wavelet(lags)])
+        folder.append("wavelet.txt", as_text(table, "time_ms amplitude"))
+        wavelet = "file: wavelet.txt"
+    numbers = {
+        "start_ms": earth.times[0],
+        "step_ms": STEP,
+        "variance": constants.PRIOR_SD**2,
+        "range": constants.PRIOR_RANGE,
+        "noise_variance": earth.noise_sd**2,
+        "contrast": earth.contrast,
+        "contrast_sd": earth.contrast_sd,
+        "threshold": constants.LEVEL + earth.contrast / 2,
+    }
+    return template(
+        "truth.yaml",
+        wavelet=wavelet,
+        velocity=velocity,
+        autoregression=list(constants.NOISE_AUTOREGRESSION),
+        **{name: f"{value:g}" for name, value in numbers.items()},
+    )

@@ -5,15 +5,10 @@ window: {horizon: horizon.dat, from: -120, to: 160}
 zones:
   top: [-24, 24]            # how far the horizon may be from the top of the sand
   base: [-16, 80]
-  velocity: $velocity            # m/s in the sand, from the well; gives thickness in metres
+  velocity: $velocity            # m/s in the sand, from the well; gives thickness in metres$sought
 
 decision:
   break_even_m: 20
 
 calibration:
   wells:
-    - las: well.las
-      time_depth: time_depth.txt
-      inline: $inline
-      crossline: $crossline
-      zone_depth: [$top_m, $base_m]  # top and base of the sand, in the depths of the LAS file

@@ -1,22 +1,22 @@
 # The model that made the demo survey. survey.yaml holds only what an interpreter would know.
 # Times are in ms, and count from the horizon. Paths are relative to this file.
-wavelet: {ricker_hz: $PEAK_HZ, phase_deg: $PHASE_DEG, gain: $GAIN}
-axis: {start_ms: $start_ms, step_ms: $STEP}
+wavelet: {$wavelet}
+axis: {start_ms: $start_ms, step_ms: $step_ms}
 window: {horizon: horizon.dat, from: -120, to: 160}
 
 prior:                      # of ln impedance
   mean: background.txt
   mean_follows_horizon: true
   variance: $variance
-  range: $PRIOR_RANGE
+  range: $range
 
-noise: {variance: $noise_variance, autoregression: $autoregression, autoregression_step_ms: $STEP}
+noise: {variance: $noise_variance, autoregression: $autoregression, autoregression_step_ms: $step_ms}
 
 zones:
   top: [-24, 24]
   base: [-16, 80]
-  contrast: $CONTRAST
-  contrast_sd: $CONTRAST_SD
+  contrast: $contrast
+  contrast_sd: $contrast_sd
   velocity: $velocity
 
 decision: {break_even_m: 20}

@@ -1,0 +1,5 @@
+    - las: $las
+      time_depth: $time_depth
+      inline: $inline
+      crossline: $crossline
+      $zone
