@@ -1,13 +1,13 @@
 """From settings to the arguments of each command, which never sees them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import TypeVar
-
-from threadpoolctl import threadpool_limits
 
 from seisinv.commands import check, posterior, scale, simulate, svd, zones
 from seisinv.config.schema import Settings, required
 from seisinv.engine.run import Context
+from seisinv.engine.threads import one_blas_thread
 from seisinv.model.axis import Span
 from seisinv.model.from_settings import (
     ZONE_KEYS,
@@ -32,7 +32,7 @@ def _solve(
     """A small model is kept off BLAS's threads: once woken they spin, on cores that blocks need."""
     problem = open_problem(inputs, settings, needs)
     size = max(problem.model.axis.size, problem.model.operator.data_samples)
-    with threadpool_limits(1 if size < _SMALL_MODEL else None):
+    with one_blas_thread() if size < _SMALL_MODEL else nullcontext():
         result = command(problem)
     result.settings = problem.settings
     return result

@@ -52,7 +52,9 @@ class Job:
 
     def with_details(self, batch: Batch) -> Answer:
         answer = self(batch)
-        answer.details.extend(self.detail(batch.only(row)) for row in range(len(batch)))
+        answer.details.extend(
+            self.detail(batch.only(slice(row, row + 1))) for row in range(len(batch))
+        )
         return answer
 
     def for_section(self, batch: Batch) -> Answer:

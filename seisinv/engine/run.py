@@ -21,7 +21,8 @@ from seisinv.model.model import Model
 from seisinv.results.base import Arrays, Detail, Extras, Held, Section, is_few
 from seisinv.results.store import RecordStore
 from seisinv.survey.blocks import Batch, Block, blocks_of
-from seisinv.survey.layout import Lattice, Survey
+from seisinv.survey.lattice import Lattice
+from seisinv.survey.layout import Survey
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def run(job: Job, survey: Survey, context: Context) -> Outcome:
         extras.cubes = cubes.stacked()
     if few:
         extras.details = details.details
-    lattice = survey.parts[0].lattice() if len(survey.parts) == 1 else None
+    lattice = _mapped_lattice(survey)
     digest = totals.tally.digest(lattice.bin_area_m2 if lattice else None)
     if job.axis.step_ms is not None:
         starts = [part.extent.start_ms for part in survey.parts]
@@ -99,6 +100,16 @@ def run_without_traces(job: Job, name: str, detail: Detail) -> Outcome:
         lattice=None,
         section=None,
     )
+
+
+def _mapped_lattice(survey: Survey) -> Lattice | None:
+    """That of a lone input, if its selected traces span both directions."""
+    part = survey.parts[0]
+    if len(survey.parts) > 1 or len(part.rows) < 4 or not part.lattice.is_cube:
+        return None
+    cells = part.lattice.cells[part.rows]
+    rows, columns = np.divmod(cells[cells >= 0], part.lattice.crosslines.size)
+    return part.lattice if len(rows) and np.ptp(rows) and np.ptp(columns) else None
 
 
 def _blocks(job: Job, survey: Survey) -> Iterator[Block]:

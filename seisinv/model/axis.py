@@ -75,22 +75,27 @@ class ProfileAxis:
 
 @dataclass(frozen=True)
 class EdgeAxis:
-    """Where a zone can begin and end: edge `k` lies just above the model's sample `k`.
+    """Where a zone can begin and end. Edge `k * per_sample` lies just above the model's sample `k`.
 
     In ms, tops and bases are the edges themselves. In sample numbers they are the zone's first and
     last sample.
     """
 
     profile: ProfileAxis
+    per_sample: int = 1
 
     @property
     def step(self) -> float:
-        return self.profile.step
+        return self.profile.step if self.per_sample == 1 else self.profile.step / self.per_sample
+
+    def in_samples(self, edge: Any) -> Any:
+        """Counted so that the middle of the model's first sample is 0."""
+        return edge / self.per_sample - 0.5
 
     def top(self, edge: Any, origin_ms: Array | float) -> NDArray[Any]:
         if self.profile.step_ms is None:
             return self.profile.position(edge, origin_ms)
-        return self.profile.position(edge - 0.5, origin_ms)
+        return self.profile.position(self.in_samples(edge), origin_ms)
 
     def base(self, edge: Any, origin_ms: Array | float) -> NDArray[Any]:
         if self.profile.step_ms is None:
@@ -98,15 +103,15 @@ class EdgeAxis:
         return self.top(edge, origin_ms)
 
     def tops_within(self, bounds: Span) -> range:
-        first = self.profile.margin
+        first = self.profile.margin * self.per_sample
         return self._edges(bounds, first, self.top(first, self.profile.start_ms), "zones.top")
 
     def bases_within(self, bounds: Span) -> range:
-        first = self.profile.margin + 1
+        first = self.profile.margin * self.per_sample + 1
         return self._edges(bounds, first, self.base(first, self.profile.start_ms), "zones.base")
 
     def _edges(self, bounds: Span, first: int, position: Any, key: str) -> range:
-        count, unit = self.profile.samples, self.profile.unit
+        count, unit = self.profile.samples * self.per_sample, self.profile.unit
         found = _within(bounds, float(position), self.step, count, unit, key)
         return range(found.start + first, found.stop + first)
 

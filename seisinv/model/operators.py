@@ -109,5 +109,14 @@ class WaveletOperator:
     def matrix(self) -> Array:
         return wavelet.impedance_operator(self.taps, self.data_samples)
 
+    def edge_responses(self, edges: Array) -> Array:
+        """To a unit rise of the profile at each edge, given in model samples; (edges, samples)."""
+        lags = np.arange(self.data_samples) + self.axis.margin - edges[:, None]
+        distinct, places = np.unique(lags.round(9), return_inverse=True)
+        reached = np.abs(distinct) < self.axis.margin
+        values = np.zeros(len(distinct))
+        values[reached] = 0.5 * self.wavelet.at(distinct[reached], self.step_ms)
+        return values[places.reshape(lags.shape)]
+
 
 Operator = MatrixOperator | WaveletOperator

@@ -6,7 +6,7 @@ from seisinv.core.scale import InverseGamma
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven
 from seisinv.results.base import Result, Section
-from seisinv.survey.layout import Lattice
+from seisinv.survey.lattice import Lattice
 
 
 @dataclass(repr=False, kw_only=True)

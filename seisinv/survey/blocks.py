@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seisinv.core.arrays import Array, Indices, Mask, squared_norms
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.io.records import Columns
 from seisinv.io.segy import SegyStore
 from seisinv.io.traces import Cut
 from seisinv.survey.background import Background
 from seisinv.survey.layout import Part, Status, Survey
+from seisinv.survey.windows import Windows
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,24 @@ class Batch:
     part: int
     """Which of the inputs the traces are from, counted from 0."""
 
+    muted: Indices | None = None
+    """The missing samples at the start and at the end of each window, (traces, 2)."""
+    attached: dict[str, Array] = field(default_factory=dict)
+    """What earlier passes found, with a row for each trace."""
+
     def __len__(self) -> int:
         return len(self.values)
 
-    def only(self, row: int) -> "Batch":
-        one = slice(row, row + 1)
-        return replace(
-            self,
-            values=self.values[one],
-            prior_mean=self.prior_mean if self.prior_mean.ndim == 1 else self.prior_mean[one],
-            origin_ms=self.origin_ms[one],
-            rows=self.rows[one],
-            level_variance=self.level_variance[one],
+    def only(self, which: slice | Mask) -> "Batch":
+        return Batch(
+            self.values[which],
+            self.prior_mean if self.prior_mean.ndim == 1 else self.prior_mean[which],
+            self.origin_ms[which],
+            self.rows[which],
+            self.level_variance[which],
+            self.part,
+            None if self.muted is None else self.muted[which],
+            {name: values[which] for name, values in self.attached.items()},
         )
 
 
@@ -69,34 +76,33 @@ class Block:
     rows: Indices
     status: NDArray[np.uint8]
     origin_ms: Array
-    read: Cut
+    windows: Windows
     read_mean: Cut
     level_variance: Array
+    attached: dict[str, Array]
     destination: Destination
     opens_part: bool
     opens_run: bool
 
     def load(self, skip_constant: bool = False) -> tuple[Batch, NDArray[np.uint8]]:
         """The live traces, which may be none, and the final status of all."""
-        status = self.status.copy()
-        values, mean = self.read(), self.read_mean()
-        found = np.zeros(len(values), np.uint8)
+        placed, mean = self.status == Status.OK, self.read_mean()
+        values, muted, found = self.windows.load(skip_constant)
         if mean.ndim == 2:
-            found[~np.isfinite(mean).all(axis=1)] = Status.NO_BACKGROUND
-        with np.errstate(over="ignore", invalid="ignore"):
-            energy = squared_norms(values)
-            if skip_constant:
-                found[np.ptp(values, axis=1) == 0] = Status.CONSTANT
-        found[energy == 0] = Status.DEAD
-        found[~(energy < 1e100)] = Status.NON_FINITE
-        status[status == Status.OK] = found
-        if found.any():
-            values = values[found == 0]
-            if mean.ndim == 2:
-                mean = mean[found == 0]
-        live = status == Status.OK
-        origin, rows, variance = self.origin_ms[live], self.rows[live], self.level_variance[live]
-        return Batch(values, mean, origin, rows, variance, self.destination.part), status
+            found[(found == Status.OK) & ~np.isfinite(mean).all(axis=1)] = Status.NO_BACKGROUND
+        status = self.status.copy()
+        status[placed] = found
+        batch = Batch(
+            values,
+            mean,
+            self.origin_ms[placed],
+            self.rows[placed],
+            self.level_variance[placed],
+            self.destination.part,
+            muted,
+            self.attached,
+        )
+        return batch.only(found == Status.OK) if found.any() else batch, status
 
     def on_one_axis(self, values: Array, live: Mask, fill: float) -> Array:
         """The live traces' windows, placed in time among the whole block."""
@@ -116,7 +122,8 @@ def file_name(name: object) -> str:
 
 
 def _destination(survey: Survey, part: Part) -> Destination:
-    number = next(n for n, each in enumerate(survey.parts, 1) if each.file is part.file)
+    inputs = survey.unselected or survey.parts
+    number = next(n for n, each in enumerate(inputs, 1) if each.file is part.file)
     start, relief = part.extent
     return Destination(
         part=number - 1,
@@ -134,26 +141,23 @@ def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> 
     to, file = _destination(survey, part), part.file
     for start in range(0, len(part.rows), size):
         which = slice(start, start + size)
-        rows, status, origin = part.rows[which], part.status[which], part.origin_ms(which)
-        placed = status == Status.OK
-        read: Cut = partial(np.empty, (0, survey.frame.samples))
+        some = part.subset(which)
+        placed = some.subset(np.flatnonzero(some.status == Status.OK))
         read_mean: Cut = partial(np.zeros, background.size)
-        if placed.any():
-            read = file.store.cut(rows[placed], part.first[which][placed], survey.frame.samples)
-            read_mean = background.cut(file, rows[placed], origin[placed])
-        opens_run = start == 0 and part is survey.parts[0]
-        identity = _identity(survey, part, rows)
+        if len(placed.rows):
+            read_mean = background.cut(file, placed.rows, placed.origin_ms(slice(None)))
         yield Block(
-            identity,
-            rows,
-            status,
-            origin,
-            read,
-            read_mean,
-            background.level_variance(file, rows),
-            to,
-            start == 0,
-            opens_run,
+            identity=_identity(survey, part, some.rows),
+            rows=some.rows,
+            status=some.status,
+            origin_ms=some.origin_ms(slice(None)),
+            windows=Windows.of(placed, survey.frame.samples, survey.needed),
+            read_mean=read_mean,
+            level_variance=background.level_variance(file, some.rows),
+            attached={name: find(to.part, placed.rows) for name, find in survey.attached.items()},
+            destination=to,
+            opens_part=start == 0,
+            opens_run=start == 0 and part is survey.parts[0],
         )
 
 

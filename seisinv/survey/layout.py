@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +17,8 @@ from seisinv.config.schema import Select, Settings
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import ConfigError, InputError, printable
 from seisinv.io.horizons import read_horizon
-from seisinv.io.traces import TraceFile, as_slice, line_step
+from seisinv.io.traces import TraceFile, as_slice
+from seisinv.survey.lattice import Lattice, lattice_of
 from seisinv.survey.picks import picks_at_traces
 
 _TOLERANCE = 1e-6
@@ -33,6 +35,7 @@ class Status(IntEnum):
     OUTSIDE_RECORD = 4
     NO_BACKGROUND = 5
     CONSTANT = 6
+    MUTED = 7
 
     @property
     def word(self) -> str:
@@ -47,17 +50,6 @@ class Frame:
     start_ms: float = 0.0
     step_ms: float | None = None
     follows_horizon: bool = False
-
-
-@dataclass(frozen=True)
-class Lattice:
-    """The extent of a cube's selected traces: first line, last line and increment."""
-
-    inline: tuple[int, int, int]
-    crossline: tuple[int, int, int]
-    inline_spacing: float | None
-    """Distance between neighbouring inlines over that between crosslines."""
-    bin_area_m2: float | None
 
 
 class Extent(NamedTuple):
@@ -77,12 +69,18 @@ class Part:
     first: Indices
     """The sample at which each selected trace's window starts."""
     status: NDArray[np.uint8]
+    past_first: Array | None = None
+    """How much later each window would start if it followed its pick exactly, in samples."""
+    is_aligned: bool = False
+    """Whether it does. The samples are then interpolated."""
 
     def origin_ms(self, which: slice | Indices) -> Array:
         """The time of the first sample in some of the windows."""
         file, first = self.file, self.first[which]
         if file.start_ms is None or file.step_ms is None:
             return np.zeros(len(first))
+        if self.is_aligned and self.past_first is not None:
+            return file.start_ms[self.rows[which]] + (first + self.past_first[which]) * file.step_ms
         return file.start_ms[self.rows[which]] + first * file.step_ms
 
     @cached_property
@@ -93,31 +91,54 @@ class Part:
         relief = round(float(np.ptp(origins)) / step) if step else 0
         return Extent(float(origins.min()), relief)
 
-    def subset(self, which: Indices) -> "Part":
-        return Part(self.file, self.name, self.rows[which], self.first[which], self.status[which])
+    @property
+    def lattice(self) -> Lattice:
+        """Of the whole input, whatever is selected."""
+        return lattice_of(self.file)
 
-    def lattice(self) -> Lattice | None:
-        """`None` unless the traces span both directions."""
-        if self.file.lines is None or len(self.rows) < 4:
-            return None
-        usable = self.rows[self.status != Status.DEAD]
-        chosen = [line[as_slice(usable)] for line in self.file.lines] if len(usable) else []
-        spans = [(int(line.min()), int(line.max()), line_step(line)) for line in chosen]
-        if not spans or any(low == high for low, high, _ in spans):
-            return None
-        matrix, metres = self.file.lines_to_map, self.file.metres_per_unit
-        if matrix is None or metres is None:
-            return Lattice(spans[0], spans[1], None, None)
-        cell = matrix[:2] * [[spans[0][2]], [spans[1][2]]] * metres
-        lengths = np.linalg.norm(cell, axis=1)
-        area = float(abs(np.linalg.det(cell)))
-        return Lattice(spans[0], spans[1], float(lengths[0] / lengths[1]), area)
+    def subset(self, which: Indices | slice) -> "Part":
+        return replace(
+            self,
+            rows=self.rows[which],
+            first=self.first[which],
+            status=self.status[which],
+            past_first=None if self.past_first is None else self.past_first[which],
+        )
+
+    @classmethod
+    def whole_traces(cls, file: TraceFile) -> "Part":
+        """Every trace from its first sample."""
+        status = np.zeros(file.count, np.uint8)
+        if file.marked_dead is not None:
+            status[file.marked_dead] = Status.DEAD
+        zeros = np.broadcast_to(np.int32(0), file.count)
+        return cls(file, file.name, np.arange(file.count), zeros, status)
+
+
+Attachment = Callable[[int, Indices], Array]
+"""What an earlier pass found: from an input's number and some of its rows, a row for each."""
 
 
 @dataclass(frozen=True)
 class Survey:
     parts: list[Part]
     frame: Frame
+    unselected: list[Part] = field(default_factory=list)
+    """The same inputs with all their traces, where those are known. Neighbours are among them."""
+    needed: range | None = None
+    """The samples of a window that may not be muted. With `None`, zeros are data like any other."""
+    attached: Mapping[str, Attachment] = field(default_factory=dict)
+
+    def with_attached(self, name: str, attachment: Attachment) -> "Survey":
+        return replace(self, attached={**self.attached, name: attachment})
+
+    def aligned(self) -> "Survey":
+        """With windows that follow the picks between samples."""
+        return replace(
+            self,
+            parts=[replace(part, is_aligned=True) for part in self.parts],
+            unselected=[replace(part, is_aligned=True) for part in self.unselected],
+        )
 
     def __len__(self) -> int:
         return sum(len(part.rows) for part in self.parts)
@@ -125,12 +146,11 @@ class Survey:
 
 def lay_out(files: list[TraceFile], settings: Settings) -> Survey:
     """Select traces and place a window on each."""
-    parts, frames = [], []
+    parts, unselected, frames = [], [], []
     for file, name in zip(files, distinct_names(files), strict=True):
-        frame, first, status = place_windows(file, settings)
-        rows = selected_rows(file, settings.select)
-        keep = as_slice(rows)
-        parts.append(Part(file, name, rows, first[keep], status[keep]))
+        frame, whole = place_windows(file, settings)
+        unselected.append(replace(whole, name=name))
+        parts.append(unselected[-1].subset(as_slice(selected_rows(file, settings.select))))
         frames.append(frame)
     for file, frame in zip(files, frames, strict=True):
         times_differ = settings.wavelet is not None and frame != frames[0]
@@ -141,7 +161,7 @@ def lay_out(files: list[TraceFile], settings: Settings) -> Survey:
             )
     remedy = "Set window.from and window.to around the target."
     limits.require_within(frames[0].samples, limits.SAMPLES, "Samples in a window", remedy)
-    return Survey(parts, frames[0])
+    return Survey(parts, frames[0], unselected)
 
 
 def _describe(frame: Frame) -> str:
@@ -209,24 +229,27 @@ def frame_between(
     )
 
 
-def place_windows(file: TraceFile, settings: Settings) -> tuple[Frame, Indices, NDArray[np.uint8]]:
-    """The frame, each trace's first sample, and what is already known of its status."""
-    window = settings.window
-    status = np.zeros(file.count, np.uint8)
+def place_windows(file: TraceFile, settings: Settings) -> tuple[Frame, Part]:
+    """The frame, and every trace with its window and what is already known of its status."""
+    window, part = settings.window, Part.whole_traces(file)
     is_set = window.horizon is not None or window.start is not None or window.end is not None
-    first: Array
     if not is_set and settings.wavelet is None:
-        frame, first = Frame(file.samples, 0.0, file.step_ms), np.zeros(file.count)
-    else:
-        starts, step = file.times("a wavelet or a window")
-        frame, first = _timed_windows(file, starts, step, settings)
-        status[(first < 0) | (first + frame.samples > file.samples)] = Status.OUTSIDE_RECORD
-        status[np.isnan(first)] = Status.NO_PICK
-        if status.all():
-            raise _no_window(file, starts, frame, first)
-    if file.marked_dead is not None:
-        status[file.marked_dead] = Status.DEAD
-    return frame, np.where(status == Status.OK, first, 0).astype(np.int32), status
+        return Frame(file.samples, 0.0, file.step_ms), part
+    starts, step = file.times("a wavelet or a window")
+    frame, exact = _timed_windows(file, starts, step, settings)
+    first, status = np.floor(exact + 0.5), np.zeros(file.count, np.uint8)
+    status[(first < 0) | (first + frame.samples > file.samples)] = Status.OUTSIDE_RECORD
+    status[np.isnan(first)] = Status.NO_PICK
+    if status.all():
+        raise _no_window(file, starts, frame, first)
+    status[part.status == Status.DEAD] = Status.DEAD
+    placed = status == Status.OK
+    return frame, replace(
+        part,
+        first=np.where(placed, first, 0).astype(np.int32),
+        status=status,
+        past_first=np.where(placed, exact - first, 0) if frame.follows_horizon else None,
+    )
 
 
 def _timed_windows(
@@ -255,11 +278,11 @@ def _timed_windows(
     frame = frame_between(window, step, 0.0, (0.0, 0.0))
     horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
     picks = picks_at_traces(horizon, file, window.horizon_unit)
-    return frame, nearest_sample(picks, starts, step) + round(frame.start_ms / step)
+    return frame, (picks - starts) / step + round(frame.start_ms / step)
 
 
 def nearest_sample(picks: Array, starts: Array, step: float) -> Array:
-    """A pick only chooses a sample. Results keep the samples' own times, and so do not jump."""
+    """The sample that a pick chooses, where windows keep the samples' own times."""
     return np.floor((picks - starts) / step + 0.5)
 
 

@@ -19,7 +19,7 @@ from seisinv.results.inversion import (
     Inversion,
 )
 from seisinv.results.tools import InfoResult
-from seisinv.survey.layout import Lattice
+from seisinv.survey.lattice import Lattice
 
 _MOST_CELLS = 900
 """Along each side of a map: a figure has no more pixels."""
@@ -110,27 +110,29 @@ def _layers(result: Result) -> list[_Layer]:
 
 
 def _maps(result: Result, lattice: Lattice, layers: list[_Layer]) -> Picture:
-    spans = (lattice.inline, lattice.crossline)
-    lines = [(high - low) // step + 1 for low, high, step in spans]
-    strides = [-(-count // _MOST_CELLS) for count in lines]
-    shape = [-(-count // stride) for count, stride in zip(lines, strides, strict=True)]
+    strides = [-(-size // _MOST_CELLS) for size in lattice.shape]
+    shape = [-(-size // stride) for size, stride in zip(lattice.shape, strides, strict=True)]
     grids = np.full((len(layers), *shape), np.nan, np.float32)
+    selected = np.zeros(shape, bool)
     for columns in result.store:
-        live = columns["status"] == "ok"
-        row, column = (
-            (columns[name][live].astype(int) - low) // (step * stride)
-            for name, (low, _, step), stride in zip(
-                ("inline", "crossline"), spans, strides, strict=True
-            )
-        )
+        row = lattice.inlines.place(columns["inline"])
+        column = lattice.crosslines.place(columns["crossline"])
+        placed = (row >= 0) & (column >= 0)
+        cells = row[placed] // strides[0], column[placed] // strides[1]
+        selected[cells] = True
         for grid, layer in zip(grids, layers, strict=True):
-            grid[row, column] = np.clip(layer.values(columns)[live], -1e38, 1e38)
+            grid[cells] = np.clip(layer.values(columns)[placed], -1e38, 1e38)
+    rows, cols = (np.flatnonzero(selected.any(axis=axis))[[0, -1]] for axis in (1, 0))
+    grids = grids[:, rows[0] : rows[1] + 1, cols[0] : cols[1] + 1]
 
-    ratio = float(np.clip(lines[0] / lines[1] * (lattice.inline_spacing or 1), 0.4, 1.3))
+    between_rows, between_columns = np.multiply(lattice.spacing_m or (1, 1), strides)
+    ratio = grids.shape[1] * between_rows / (grids.shape[2] * between_columns)
+    ratio = float(np.clip(ratio, 0.4, 1.3))
     across = min(2, len(layers))
     down = -(-len(layers) // across)
     figure, axes = style.panels(down, across, min(down * (0.85 + 6.8 / across * ratio), 13))
-    y, x = (style.edges(np.array(span[:2]), span[2]) for span in spans)
+    y = style.edges(np.array(lattice.inlines.number(rows * strides[0])), lattice.inlines.step)
+    x = style.edges(np.array(lattice.crosslines.number(cols * strides[1])), lattice.crosslines.step)
     for ax, grid, layer in zip(axes, grids, layers, strict=True):
         options, known = dict(layer.options), grid[np.isfinite(grid)]
         # A few wild traces should not take the whole colour scale.

@@ -1,0 +1,65 @@
+"""Reading the windows of some traces, and finding which of them are usable."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seisinv.core.arrays import Array, Indices, squared_norms
+from seisinv.io.traces import Cut
+from seisinv.survey.alignment import MARGIN, Alignment
+from seisinv.survey.layout import Part, Status
+from seisinv.survey.mutes import muted_ends
+
+_RINGING = 3
+"""Samples beside a mute that interpolation spoils."""
+
+
+class Loaded(NamedTuple):
+    values: Array
+    muted: Indices | None
+    status: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Windows:
+    read: Cut
+    needed: range | None
+    alignment: Alignment | None = None
+
+    @classmethod
+    def of(cls, part: Part, samples: int, needed: range | None) -> "Windows":
+        file = part.file
+        if not len(part.rows):
+            return cls(partial(np.empty, (0, samples)), None)
+        if not part.is_aligned or part.past_first is None:
+            return cls(file.store.cut(part.rows, part.first, samples), needed)
+        width = min(samples + 2 * MARGIN, file.samples)
+        start = np.clip(part.first - MARGIN, 0, file.samples - width)
+        alignment = Alignment(samples, part.first - start, part.past_first)
+        return cls(file.store.cut(part.rows, start, width), needed, alignment)
+
+    def load(self, skip_constant: bool) -> Loaded:
+        values = padded = self.read()
+        if self.alignment:
+            padded = self.alignment.with_margins(values)
+            values = padded[:, MARGIN:-MARGIN]
+        status = np.zeros(len(values), np.uint8)
+        muted = None if self.needed is None else muted_ends(values)
+        if muted is not None and self.needed is not None:
+            if self.alignment:
+                muted[muted > 0] += _RINGING
+            first, stop = muted[:, 0], values.shape[1] - muted[:, 1]
+            reaches_in = (first > self.needed.start) | (stop < self.needed.stop)
+            status[reaches_in | (stop <= first)] = Status.MUTED
+        with np.errstate(over="ignore", invalid="ignore"):
+            energy = squared_norms(values)
+            if skip_constant:
+                status[np.ptp(values, axis=1) == 0] = Status.CONSTANT
+            status[energy == 0] = Status.DEAD
+            status[~(energy < 1e100)] = Status.NON_FINITE
+            if self.alignment:
+                values = self.alignment.shifted(padded)
+        return Loaded(values, muted, status)
