@@ -18,12 +18,11 @@ with atheris.instrument_imports(include=["seisinv"]):
     import seisinv
     import seisinv.api.inversion
     import seisinv.api.tools
-    from seisinv.config.schema import Wavelet
     from seisinv.config.values import Source
     from seisinv.config.wells import Well
+    from seisinv.io.polygons import read_polygon
     from seisinv.io.time_depth import read_time_depth
     from seisinv.io.wells import read_logs
-    from seisinv.model.operators import wavelet_taps
 
 from tests.helpers import ALONG_HORIZON, FIELD, write, write_segy, zone_traces
 
@@ -41,6 +40,7 @@ def time_depth(las, table):
 TARGETS = {
     "traces": (
         lambda: (
+            seisinv.info(INPUT),
             seisinv.info(INPUT, kind="traces"),
             seisinv.check(INPUT, operator=[[1, 0]] * 3, permutations=1),
         ),
@@ -58,10 +58,19 @@ TARGETS = {
             '# 1: X\n# 2: Y\n# 3: Z\n"a" 500000 6e6 1200\n"a" 500020 6000015 1e30\n',
             "INLINE : 10 XLINE : 200 500000.1 6000000 -1200\nEOD",
             "200,1200\n202,1201",
+            "Line CDP Two-way time (ms)\n10 200 1200\n",
+            "@a, GRID, 2\n9, -99, , 1, 1\n2, 2, 4e5, 6e5, 5e6, 7e6\n0, 0, 0\n@\n1.2e3 0\n-99 1",
+            "-996 2 2e5 2e6\n4e5 6e5 5e6 7e6\n2 1 4e5 5e6\n0 0 0 0 0 0 0\n1200 1201 1202 1203",
         ],
     ),
+    "polygon": (
+        lambda: read_polygon(Source(INPUT)),
+        ["0 0 1\n9 0 1\n9 9 1\n999 999 999\n", "poly,X,Y\n1,0,0\n1,9,0\n1,9,9\n1,0,0\n"],
+    ),
     "wavelet": (
-        lambda: wavelet_taps(Wavelet(file=Source(INPUT), step_ms=4.0), 4.0, 50, None),
+        lambda: seisinv.zones(
+            "cube.sgy", "field.yaml", set={"wavelet.file": INPUT, "wavelet.step_ms": 4}
+        ),
         [
             "-4 1\n0 2\n4 1\n",
             "Landmark\n3\n2\n4\n1\n2\n1\n",
@@ -104,7 +113,7 @@ def main(target, seconds):
     }.items():
         write(name, text)
     read, seeds = TARGETS[target]
-    # SEG-Y's text header is never parsed, so mutations are spent on the rest.
+    # SEG-Y's text header is only searched for a few phrases, so mutations go to the rest.
     prefix = cube[:3200] if target == "segy" else b""
     for number, seed in enumerate(seeds or [cube[3200:]]):
         write(f"corpus/{number}", seed)

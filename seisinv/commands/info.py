@@ -88,7 +88,7 @@ def _horizon(path: Path, settings: Settings) -> Record:
         record |= _extent("inline", inline) | _extent("crossline", crossline)
     if horizon.points is not None:
         record |= _extent("x", horizon.points[0]) | _extent("y", horizon.points[1])
-    return record | {"stated_unit": horizon.unit}
+    return record | {"stated_unit": horizon.stated.unit}
 
 
 def _wavelet(path: Path, settings: Settings) -> Record:

@@ -29,6 +29,7 @@ class Window(Section, frozen=True):
 class Text(Section, frozen=True):
     layout: Literal["columns", "rows", "wrapped", "lines"] | None = None
     decimal: Literal["point", "comma"] | None = None
+    numbered_header: bool | None = None
 
 
 class Segy(Section, frozen=True):

@@ -2,59 +2,84 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from seisinv.config.files import Window
 from seisinv.config.values import Source
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import as_table, is_npy
 from seisinv.io.files import label, read_text
+from seisinv.io.grid_files import is_grid, parse_grid
+from seisinv.io.grids import Grid, Nodes
+from seisinv.io.headings import Heading, heading, names_depth
+from seisinv.io.horizon_columns import are_whole, column_roles
 from seisinv.io.table import Table, parse_table, without_nulls
 from seisinv.io.traces import TraceFile
 
-_NAMES = {
-    "inline": r"in-?line|i-?line|il|inl",
-    "crossline": r"cross-?line|x-?line|xl|crl|cdp",
-    "x": r"x|cdp_?x|easting|x[ _-]?coord\w*",
-    "y": r"y|cdp_?y|northing|y[ _-]?coord\w*",
-    "z": r"z|twt|time|t",
-}
-_MAP_SIZED = 100_000
-"""Line numbers, times and attributes are smaller than this; UTM coordinates are not."""
+_CHARISMA = re.compile(r"(?im)^\s*INLINE\s*:\s*-?\d")
+_DOMAIN = re.compile(r"(?i)domain[\W_]*(depth|time|twt)|\b(depth|time)[ _-]domain")
+_Z_UNIT = re.compile(r"(?i)(?<![a-z])(?:(?:z|vertical)[ _]units?|unit in depth)[\W_]*([a-z]+)")
+_TIME_IN_SECONDS = re.compile(r"(?i)\b(?:z|twt|time)(?:_s\b|\s*[(\[]s[)\]])")
+
+
+class Statement(NamedTuple):
+    """What a file says that its picks are."""
+
+    unit: Literal["ms", "s", "depth", "attribute"] | None = None
+    evidence: str = ""
 
 
 @dataclass(frozen=True)
 class Horizon:
-    """Picks with their line numbers, their coordinates or both. A null pick is NaN."""
+    """Picks with their line numbers, their coordinates or both, or on a grid. A null one is NaN."""
 
     source: str
     z: Array
-    lines: Array | None
+    stated: Statement
+    lines: Array | None = None
     """(2, picks). Picks along a 2-D line are on inline 1."""
-    points: Array | None
+    points: Array | None = None
     """(2, picks)."""
-    unit: str | None
-    """What the file itself says of `z`: "s", "depth" or nothing."""
+    nodes: Nodes | None = None
+    format: str = "table"
+
+    def grid(self, z: Array) -> Grid | None:
+        """A value for each pick, on the horizon's grid if it has one."""
+        return None if self.nodes is None else Grid(self.nodes, z.reshape(self.nodes.shape))
 
 
 def read_horizon(
     source: Source, window: Window, decimal: str | None = None, survey: TraceFile | None = None
 ) -> Horizon:
     """The survey, if given, helps to tell line numbers from coordinates."""
-    if source.path and not is_npy(source.path):
-        text = read_text(source.path)
-        if re.search(r"(?im)^\s*INLINE\s*:\s*-?\d", text[:20_000]):  # Charisma
-            text = re.sub(r"(?i)(?:IN|X)LINE\s*:", " ", text)
-        table = parse_table(text, label(source.path), decimal, many_columns=True)
-    else:
-        table = as_table(source, "window.horizon", decimal)
+    if not source.path or is_npy(source.path):
+        return _from_table(as_table(source, "window.horizon", decimal), "", window, survey)
+    text, name = read_text(source.path), label(source.path)
+    if not is_grid(text):
+        return _from_table(horizon_table(text, name, decimal), source.path.stem, window, survey)
+    file = parse_grid(text, name)
+    title = file.name.removesuffix("HEADER").strip()
+    stated = _stated(Heading(), file.comments, [title, source.path.stem])
+    z = without_nulls(file.grid.values.ravel())
+    return Horizon(name, z, stated, nodes=file.grid.nodes, format=file.format)
+
+
+def horizon_table(text: str, source: str, decimal: str | None) -> Table:
+    """The rows of a table, in Charisma's layout too."""
+    if _CHARISMA.search(text, 0, 20_000):
+        text = re.sub(r"(?i)(?:IN|X)LINE\s*:", " ", text)
+    return parse_table(text, source, decimal, many_columns=True)
+
+
+def _from_table(table: Table, stem: str, window: Window, survey: TraceFile | None) -> Horizon:
     values = _named_rows(table.rectangular(), window.horizon_name)
-    roles = window.horizon_columns or _roles_from_header(table) or _roles(values, table, survey)
+    roles = [*(window.horizon_columns or column_roles(values, table, survey))]
     column = dict(zip(roles, values.T, strict=False))
-    if "crossline" in column:
-        column.setdefault("inline", np.ones(len(values)))
+    if "inline" not in column or _only_names_the_line(table, roles, column["inline"], survey):
+        column["inline"] = np.ones(len(values))
     lines, points = (
         np.array([column[a], column[b]]) if a in column and b in column else None
         for a, b in (("inline", "crossline"), ("x", "y"))
@@ -65,16 +90,49 @@ def read_horizon(
             f"{table.source}: a horizon needs inline and crossline, or x and y, and then a time. "
             "Name its columns with --set 'window.horizon_columns=[inline, crossline, z]'."
         )
-    if not (np.abs(place) < 2**31).all() or (lines is not None and not _are_whole(lines)):
+    if not (np.abs(place) < 2**31).all() or (lines is not None and not are_whole(lines)):
         raise InputError(
             f"{table.source}: a pick's position is missing, or a line number is not whole. "
             "Remove that row, or name the columns with window.horizon_columns."
         )
-    preamble = "\n".join(table.preamble).lower()
-    unit = "depth" if re.search(r"data_domain\W*_*\W*depth", preamble) else None
-    if re.search(r"\b(z|twt|time)(_s\b|\s*[(\[]s[)\]])", preamble):
-        unit = "s"
-    return Horizon(table.source, without_nulls(column["z"]), lines, points, unit)
+    stated = _stated(table.heading(roles.index("z")), "\n".join(table.preamble), [stem])
+    return Horizon(table.source, without_nulls(column["z"]), stated, lines, points)
+
+
+def _only_names_the_line(
+    table: Table, roles: list[str], numbers: Array, survey: TraceFile | None
+) -> bool:
+    """Whether a column headed "Line" holds the number of a 2-D line, which its traces lack."""
+    named = table.heading(roles.index("inline"))
+    if survey is None or named.role != "inline" or named.is_plain or np.ptp(numbers) > 0:
+        return False
+    return survey.inline is None or bool((survey.inline == 1).all())
+
+
+def _stated(column: Heading, preamble: str, names: list[str]) -> Statement:
+    """By the picks' own heading, failing that the lines above them, and last its names."""
+    by_heading = f"its picks are headed {column.name!r}"
+    if column.role == "depth" or column.role == "attribute":
+        return Statement(column.role, by_heading)
+    if column.unit == "ms" or column.unit == "s":
+        return Statement(column.unit, by_heading)
+    domain = _DOMAIN.search(preamble)
+    if domain and "depth" in domain[0].lower() and column.role != "time":
+        return Statement("depth", f"its header says {printable(domain[0])!r}")
+    z_unit = _Z_UNIT.search(preamble)
+    unit = heading(f"z ({z_unit[1]})").unit if z_unit else None
+    if unit == "s" or _TIME_IN_SECONDS.search(preamble):
+        return Statement("s")
+    if unit == "ms":
+        return Statement("ms")
+    if domain or column.role == "time":
+        return Statement()
+    if z_unit and unit == "length":
+        return Statement("depth", f"its header says {printable(z_unit[0])!r}")
+    for name in names:
+        if names_depth(name):
+            return Statement("depth", f"it is named {printable(name)!r}")
+    return Statement()
 
 
 def _named_rows(table: Table, name: str | None) -> Array:
@@ -91,81 +149,3 @@ def _named_rows(table: Table, name: str | None) -> Array:
             "Choose one of them with --set window.horizon_name=NAME."
         )
     return table.values[np.array(table.labels) == name]
-
-
-def _roles_from_header(table: Table) -> list[str] | None:
-    """From OpendTect's "# 1: Inline" lines, or from a row of column names."""
-    numbered = [re.fullmatch(r"#\s*\d+:\s*(.+?)\s*", line) for line in table.preamble]
-    names = [found[1] for found in numbered if found] or table.header or []
-    roles: list[str] = []
-    for name in names:
-        word = re.sub(r"\s*[(\[].*|_m?s$", "", name.strip('"').lower())
-        matches = (role for role, pattern in _NAMES.items() if re.fullmatch(pattern, word))
-        roles.append(next((role for role in matches if role not in roles), "skip"))
-    if "z" not in roles and "skip" in roles:
-        roles[roles.index("skip")] = "z"
-    is_placed = "crossline" in roles or {"x", "y"} <= set(roles)
-    return roles if is_placed and len(roles) == table.values.shape[1] else None
-
-
-def _are_whole(values: Array) -> bool:
-    return bool((values == np.round(values)).all())
-
-
-def _roles(values: Array, table: Table, survey: TraceFile | None) -> list[str]:
-    """From the numbers alone."""
-    if values.shape[1] < 3:
-        return ["crossline", "z"]
-    sample = values[:: max(1, len(values) // 2000)]
-    first, second = sample[:, :2], sample[:, 2:4]
-    if values.shape[1] >= 5 and _are_the_same_places(first, second):
-        sizes = [np.abs(pair).max() + np.ptp(pair, axis=0).sum() for pair in (first, second)]
-        if _are_whole(first) and (sizes[0] < sizes[1] or not _are_whole(second)):
-            return ["inline", "crossline", "x", "y", "z"]
-        return ["x", "y", "inline", "crossline", "z"]
-    as_lines, as_points = ["inline", "crossline", "z"], ["x", "y", "z"]
-    if not _are_whole(first):
-        return as_points
-    if survey is not None and survey.lines and survey.x is not None and survey.y is not None:
-        on_lines = _overlap(values[:, :2], *survey.lines)
-        on_map = _overlap(values[:, :2], survey.x, survey.y)
-        if on_lines > 4 * on_map or on_map > 4 * on_lines:
-            return as_lines if on_lines > on_map else as_points
-        if on_lines > 0:
-            raise InputError(
-                f"{table.source}: its first two columns fit both the line numbers and the "
-                f"coordinates of {survey.source}. Say which with "
-                "--set 'window.horizon_columns=[inline, crossline, z]' or [x, y, z]."
-            )
-    return as_points if np.abs(first).max() >= _MAP_SIZED else as_lines
-
-
-def _are_the_same_places(first: Array, second: Array) -> bool:
-    """Whether one pair of columns is line numbers and the other their coordinates."""
-    if not (np.abs(np.hstack([first, second])) < 2**31).all():
-        return False
-    for lines, points in ((first, second), (second, first)):
-        if not _are_whole(lines):
-            continue
-        if np.abs(lines).max() < _MAP_SIZED <= np.abs(points).min():
-            return True
-        design = np.column_stack([lines, np.ones(len(lines))])
-        residual = points - design @ np.linalg.lstsq(design, points, rcond=None)[0]
-        spread = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-        dimensions = np.linalg.matrix_rank(lines - lines.mean(axis=0))
-        if (
-            len(lines) > 4
-            and dimensions
-            and np.linalg.norm(residual) < 0.01 * spread[dimensions - 1]
-        ):
-            return True
-    return False
-
-
-def _overlap(pairs: Array, *survey: Array | Indices) -> float:
-    """The area that two bounding boxes share, over the area of the box around both."""
-    share = 1.0
-    for picks, traces in zip(pairs.T, survey, strict=True):
-        lows, highs = (picks.min(), float(traces.min())), (picks.max(), float(traces.max()))
-        share *= max(min(highs) - max(lows) + 1, 0) / (max(highs) - min(lows) + 1)
-    return share

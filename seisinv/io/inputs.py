@@ -1,18 +1,20 @@
 """Opening whatever the user gives as traces."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from seisinv.config.files import Text
 from seisinv.config.schema import Settings
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import NpyStore, is_npy, map_npy, numeric
-from seisinv.io.files import STANDARD_INPUT, label
+from seisinv.io.files import STANDARD_INPUT, label, read_text
 from seisinv.io.segy import is_segy, open_segy
-from seisinv.io.table import Table, read_table
-from seisinv.io.text_traces import arrange, names_seconds
+from seisinv.io.table import Table, parse_table
+from seisinv.io.text_traces import arrange
 from seisinv.io.traces import ArrayStore, TraceFile
 
 FINEST_STEP_MS = 0.05
@@ -47,7 +49,13 @@ def open_traces(given: Path | ArrayLike, settings: Settings, samples: int | None
 
 def milliseconds_per_unit(table: Table, step: float, unit: str | None, key: str) -> float:
     """Of a table's first column. Seconds need a heading or the setting at `key` to say so."""
-    if unit == "s" or (unit is None and names_seconds(table)):
+    heading = table.heading(0)
+    if unit is None and heading.role == "depth":
+        raise InputError(
+            f"{table.source}: the first column is headed {heading.name!r}, so it holds depths, not "
+            f"times. Convert them to two-way time or, if they are times, use --set {key}=ms."
+        )
+    if (unit or heading.unit) == "s":
         return 1000.0
     if unit is None and step < FINEST_STEP_MS:
         raise InputError(
@@ -57,8 +65,25 @@ def milliseconds_per_unit(table: Table, step: float, unit: str | None, key: str)
     return 1.0
 
 
+def _read_traces_table(path: Path, settings: Text, samples: int | None) -> Table:
+    """With a first row of numbers settled as either a header or samples."""
+    parse = partial(parse_table, read_text(path), label(path), settings.decimal)
+    table = parse(numbered_header=settings.numbered_header)
+    rows, columns = table.values.shape
+    if not table.first_row_may_be_header or samples in (rows, table.values.size - table.lacking):
+        return table
+    if samples == rows - 1:
+        return parse(numbered_header=True)
+    first = ", ".join(f"{value:g}" for value in table.values[0, :4]) + ", ..." * (columns > 4)
+    raise InputError(
+        f"{table.source}, line {table.lines[0]}: the first row ({first}) may be samples, or "
+        "numbers that head the columns, as pandas writes them. Say which with "
+        "--set text.numbered_header=false or --set text.numbered_header=true."
+    )
+
+
 def _open_text(path: Path, settings: Settings, samples: int | None) -> TraceFile:
-    table = read_table(path, settings.text.decimal).axis_first()
+    table = _read_traces_table(path, settings.text, samples).axis_first()
     traces = arrange(table, samples, settings.text.layout)
     count, length = traces.values.shape
     file = TraceFile(
@@ -76,7 +101,7 @@ def _open_text(path: Path, settings: Settings, samples: int | None) -> TraceFile
     if traces.axis is None or samples is not None:
         return file
     start, step = traces.axis
-    says_ms = settings.axis.time_unit or (table.header and "ms" in table.header[0].lower())
+    says_ms = settings.axis.time_unit or table.heading(0).unit == "ms"
     if step == 1 and start in (0, 1) and not says_ms:
         return file  # Sample numbers, not times.
     unit = milliseconds_per_unit(table, step, settings.axis.time_unit, "axis.time_unit")

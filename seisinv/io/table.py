@@ -9,16 +9,12 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
-from seisinv.io.dialect import MISSING, Dialect, detect_dialect
+from seisinv.io.dialect import Dialect, detect_dialect
 from seisinv.io.files import label, read_text
+from seisinv.io.headings import Heading, heading, listed_names, numbers_as_headings, spaced_names
+from seisinv.io.table_rows import Rows, find_rows
 
 _NULLS = (-999, -999.25, -999.99, -9999, -9999.25, -9999.99, -99999, 99999, -999999, 999999)
-TIME_NAME = re.compile(r"(twt|time|tid|ms|t)([\W_]+(ms|s|sec)\W*)?$", re.IGNORECASE)
-
-_COMMENT = re.compile(rf'^\s*(?:[@!%]|//).*|^\s*"#.*|(?:^|(?<=[\s,;]))(?!{MISSING})#.*')
-_NUMBERS = re.compile(rf"""(?:[-+\d.,;\s"']++|(?<=[\d.,])[eEdD]|{MISSING})++""")
-_LABEL = re.compile(r'\s*(?:"[^"]*"|[^\W\d][^,;\t]*+(?=[,;\t])|[^\W\d][^\s,;]*+)(?=[\s,;])')
-_ROW_NAME = re.compile(r'\s*"\d+"(?=[^"]*$)(?=[\s,;]+\S)')
 
 
 @dataclass(frozen=True)
@@ -39,6 +35,16 @@ class Table:
     """How many cells the last row is short of. They are NaN in `values`."""
     gaps: list[int]
     """Empty lines between rows, where a spreadsheet may have meant an empty cell."""
+    header_is_numbers: bool = False
+    first_row_may_be_header: bool = False
+    """It is among the values, but could as well be numbers that name the columns."""
+
+    def heading(self, column: int) -> Heading:
+        return heading(self.header[column]) if self.header else Heading()
+
+    @property
+    def headings(self) -> list[Heading]:
+        return [self.heading(column) for column in range(self.values.shape[1])]
 
     def rectangular(self) -> "Table":
         if self.lacking:
@@ -59,8 +65,11 @@ class Table:
 
     def axis_first(self) -> "Table":
         """With the column that the heading calls time, if there is one, in front."""
-        names = [] if self.header_is_comment else self.header or []
-        at = next((n for n, name in enumerate(names) if TIME_NAME.match(name)), 0)
+        if self.header_is_comment or self.header_is_numbers:
+            return self
+        names = self.header or []
+        times = (n for n, each in enumerate(self.headings) if each.role == "time" and each.is_plain)
+        at = next(times, 0)
         if at == 0 or self.lacking:
             return self
         order = [at, *(n for n in range(len(names)) if n != at)]
@@ -96,92 +105,60 @@ def read_table(path: Path, decimal: str | None = None, many_columns: bool = Fals
 
 
 def parse_table(
-    text: str, source: str, decimal: str | None = None, many_columns: bool = False
+    text: str,
+    source: str,
+    decimal: str | None = None,
+    many_columns: bool = False,
+    numbered_header: bool | None = None,
 ) -> Table:
-    """Find the rows of numbers under any titles, and read them in their own dialect."""
-    if not text.isascii():
-        text = re.sub("(?<=[0-9])[\u00a0\u202f](?=[0-9]{3}(?![0-9]))", "", text)
-        text = re.sub("[\u00a0\u202f]", " ", re.sub("[\u2212\u2013]", "-", text))
-        text = re.sub("[\ufeff\u200b]", "", text)
-    original = text.rstrip("\x1a").splitlines()
-    lines = [
-        _COMMENT.sub("", line) if "#" in line or line.lstrip()[:1] in "@!%/" else line
-        for line in original
-    ]
-    filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
-    while filled and lines[filled[-1]].strip() in ("EOD", "EOB"):
-        filled.pop()
-    _strip_remarks(lines, filled)
-    first, labelled = _first_row([lines[number] for number in filled], source)
-    rows = [lines[number] for number in filled[first:]]
-    heading = lines[filled[first - 1]] if first else ""
-    numbers = [_LABEL.sub("0", row, count=1) for row in rows] if labelled else rows
+    """Find the rows of numbers under any titles, and read them in their own dialect.
+
+    `numbered_header` says whether the first row of numbers is a header, if that is known.
+    """
+    rows = find_rows(text, source)
+    numbers = rows.numbers
     if many_columns and not decimal and all(re.fullmatch(r"\s*-?\d+,\d+\s*", r) for r in numbers):
         decimal = "point"
-    dialect = detect_dialect(numbers, heading, source, decimal)
-    if len(rows) > 1 and _is_numbered_heading(dialect.split(rows[0])):
-        first, heading, rows, numbers = first + 1, rows[0], rows[1:], numbers[1:]
+    dialect = detect_dialect(numbers, rows.heading, source, decimal)
+    if len(_trimmed(dialect.split(rows.heading))) == len(dialect.split(rows.text[0])):
+        numbered_header = False  # The columns have names already.
+    verdict = numbers_as_headings(rows.text, dialect) if numbered_header is None else None
+    header_is_numbers = verdict == "surely" or bool(numbered_header and len(numbers) > 1)
+    if header_is_numbers:
+        rows, numbers = rows.under_first(), numbers[1:]
 
-    at = np.array(filled[first:]) + 1
-    values, lacking = _values(numbers, at, dialect, source)
-    preamble = original[: at[0] - 1]
-    cells = _trimmed(dialect.split(heading))
-    if not labelled and len(cells) == values.shape[1] and _is_spoilt_row(cells):
-        _numbers(cells, filled[first - 1] + 1, dialect, source)
-    comment = next((line for line in reversed(preamble) if line.strip()), "").lstrip("#% ")
-    between = np.flatnonzero(np.diff(at) > 1)
-    gaps = [int(at[row]) + 1 for row in between if not original[at[row]].strip()]
+    values, lacking = _values(numbers, rows.lines, dialect, source)
+    cells = _trimmed(dialect.split(rows.heading))
+    may_be_a_row = not rows.are_labelled and len(cells) == values.shape[1]
+    if may_be_a_row and _is_spoilt_row(cells):
+        _numbers(cells, rows.heading_line, dialect, source)
     table = Table(
         source=source,
         values=values,
-        lines=at,
-        header=cells or _trimmed(dialect.split(comment)),
-        header_is_comment=not heading,
-        labels=[dialect.split(row)[0] for row in rows] if labelled else None,
-        preamble=preamble,
+        lines=rows.lines,
+        header=_names(rows, dialect, values.shape[1]),
+        header_is_comment=not rows.heading,
+        labels=[dialect.split(row)[0] for row in rows.text] if rows.are_labelled else None,
+        preamble=rows.preamble,
         lacking=lacking,
-        gaps=gaps if len(gaps) < len(rows) - 1 else [],
+        gaps=rows.gaps,
+        header_is_numbers=header_is_numbers,
+        first_row_may_be_header=verdict == "perhaps",
     )
     return _without_empty_columns(_without_row_names(table))
 
 
-def _strip_remarks(lines: list[str], filled: list[int]) -> None:
-    """Take off a last column that has words and never a number."""
-    for delimiter in ";\t,":
-        last_cell = re.compile(rf'{delimiter} *("(?:[^"]|"")*"|[^{delimiter}"]*) *$')
-
-        def are_remarks(numbers: list[int], last_cell: re.Pattern[str] = last_cell) -> bool:
-            cells = [found[1] for n in numbers if (found := last_cell.search(lines[n][-500:]))]
-            words = [cell for cell in cells if cell.strip('" ')]
-            return (
-                2 * len(cells) > len(numbers)
-                and bool(words)
-                and not any(map(_NUMBERS.fullmatch, words))
-            )
-
-        if are_remarks(filled[-50:]) and are_remarks(filled):  # The first test is the quick one.
-            lines[:] = [last_cell.sub("", line) for line in lines]
-            return
-
-
-def _first_row(lines: list[str], source: str) -> tuple[int, bool]:
-    """Where the numbers start, and whether each row opens with a name."""
-
-    def kind(line: str) -> bool | None:
-        if _NUMBERS.fullmatch(line):
-            return bool(_ROW_NAME.match(line))
-        name = _LABEL.match(line)
-        return True if name and _NUMBERS.fullmatch(line, name.end()) else None
-
-    kinds = Counter(kind(line) for line in lines[-40:])
-    labelled = kinds[True] > kinds[False]
-    for number, line in enumerate(lines):
-        # A spreadsheet writes "" for an empty cell, and also for an empty row under a title.
-        is_empty_cell = line == '""' and kind("".join(lines[number + 1 : number + 2])) is not None
-        if kind(line) is labelled and (is_empty_cell or re.search(rf"\d|{MISSING}", line)):
-            return number, labelled
-    seen = f"its last line is {printable(lines[-1][:60])!r}" if lines else "it is empty"
-    raise InputError(f"{source} holds no row of plain numbers: {seen}. Check the file.")
+def _names(rows: Rows, dialect: Dialect, width: int) -> list[str]:
+    """What may be the columns' names. They count only if there is one for each."""
+    listed = listed_names(rows.preamble)
+    if not rows.heading and len(listed) >= width - rows.are_labelled:
+        return listed[:width]
+    line = rows.heading or rows.comment
+    cells = _trimmed(dialect.split(line))
+    is_spaced = dialect.delimiter is None or (dialect.delimiter == "\t" and "\t" not in line)
+    if is_spaced and '"' not in line and len(cells) != width:
+        return spaced_names(line, width) or cells
+    return cells
 
 
 def _is_spoilt_row(cells: list[str]) -> bool:
@@ -189,11 +166,6 @@ def _is_spoilt_row(cells: list[str]) -> bool:
     numeric = sum(bool(re.fullmatch(r"\W?[.,]?\d\S*", cell)) for cell in cells)
     names_by_number = numeric == len(cells) - 1 > 1 and cells[0].isalpha()
     return 2 * numeric >= len(cells) and bool(cells[0]) and not names_by_number
-
-
-def _is_numbered_heading(cells: list[str]) -> bool:
-    """As pandas writes above unnamed columns: an empty corner, then 0, 1, 2."""
-    return cells[:2] == ["", "0"] and cells[1:] == [str(number) for number in range(len(cells) - 1)]
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -1,18 +1,17 @@
 """Which numbers in a text table are traces, which are an axis, and which are line numbers."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError
-from seisinv.io.table import TIME_NAME, Table
+from seisinv.io.headings import rises_evenly
+from seisinv.io.table import Table
 
 _SHORTEST_TRACE = 9
 _R_WRITE_WIDTH = 5
-_SECONDS = re.compile(r"[\s_(\[](s|sec|seconds?)[)\]]?$", re.IGNORECASE)
-_AXIS_NAME = re.compile(rf"{TIME_NAME.pattern}|(sample|index|i|position)$", re.IGNORECASE)
+_COUNTERS = ("sample", "index", "i", "position")
 
 
 @dataclass(frozen=True)
@@ -26,11 +25,6 @@ class TextTraces:
     """Inline and crossline, (2, traces)."""
 
 
-def names_seconds(table: Table) -> bool:
-    """Whether the first column's heading gives its unit as seconds."""
-    return bool(table.header and _SECONDS.search(table.header[0]))
-
-
 def arrange(table: Table, samples: int | None, layout: str | None) -> TextTraces:
     """Read the table as traces. `samples` is their length, if the operator gives it."""
     layout = layout or _layout(table, samples)
@@ -38,7 +32,7 @@ def arrange(table: Table, samples: int | None, layout: str | None) -> TextTraces
         return TextTraces(table.finite().reshape(1, -1)[:, : table.values.size - table.lacking])
     values = table.rectangular().finite()
     if layout == "rows":
-        return TextTraces(values, table.labels)
+        return TextTraces(values, table.labels, _axis_in_header(table))
     if layout == "lines":
         if values.shape[1] < 3 or not _are_line_numbers(values[:, :2], lowest=-(2**31)):
             raise InputError(
@@ -59,12 +53,25 @@ def arrange(table: Table, samples: int | None, layout: str | None) -> TextTraces
     return TextTraces(values.T.copy(), names)
 
 
+def _axis_in_header(table: Table) -> tuple[float, float] | None:
+    """Start and step, where each column is headed by its sample's time."""
+    try:
+        times = np.array([name.replace(",", ".") for name in table.header or []], float)
+    except ValueError:
+        return None
+    if len(times) < 2 or not rises_evenly(times):
+        return None
+    return float(times[0]), float(f"{np.diff(times).mean():.12g}")
+
+
 def _has_axis(table: Table) -> bool:
     """Also true of an axis with a fault in it, which `Table.even_step` then names."""
     rows, columns = table.values.shape
     if columns < 2 or rows < 2:
         return False
-    if table.header and not table.header_is_comment and _AXIS_NAME.match(table.header[0]):
+    first = table.heading(0)
+    is_named = (first.role == "time" and first.is_plain) or first.name.lower() in _COUNTERS
+    if is_named and not table.header_is_comment:
         return True
     steps = np.diff(table.values[:, 0])
     usual = np.median(steps)
@@ -110,9 +117,10 @@ def _layout(table: Table, samples: int | None) -> str:
         raise _ambiguous(table, "after an inline and a crossline, or alone", "lines", "rows")
     if rows < _SHORTEST_TRACE <= columns:
         return "rows"
-    if named or _has_axis(table):
+    # Numbers head the samples of a row as often as the traces of a column.
+    if (named and not table.header_is_numbers) or _has_axis(table):
         return "columns"
-    if columns == _R_WRITE_WIDTH:
+    if columns == _R_WRITE_WIDTH and not named:
         raise _ambiguous(table, "in its columns, or be one trace from R", "columns", "wrapped")
     if columns >= _SHORTEST_TRACE:
         raise _ambiguous(table, "in its columns or in its rows", "columns", "rows")

@@ -96,6 +96,12 @@ class TraceFile:
             return None
         return self.inline, self.crossline
 
+    @property
+    def live_rows(self) -> slice | Mask:
+        """The traces whose headers count: all of them, if none is live."""
+        dead = self.marked_dead
+        return slice(None) if dead is None or dead.all() else ~dead
+
     def times(self, purpose: str) -> tuple[Array, float]:
         """Each trace's start and the interval, which `purpose` cannot do without."""
         if self.start_ms is None or self.step_ms is None:

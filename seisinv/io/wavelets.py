@@ -52,7 +52,9 @@ def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) 
         single = table.values.shape[1] == 1
         amplitudes = arrange(table, None, "columns" if single else _wrapped(table)).values[0]
         is_landmark = len(amplitudes) > 4 and amplitudes[0] == len(amplitudes) - 3
-        if step is None and (is_landmark or re.search("(?i)landmark", "".join(table.preamble))):
+        if step is None and (
+            is_landmark or re.search("(?i)landmark ascii wavelet", "".join(table.preamble))
+        ):
             (count, zero, step), amplitudes = np.pad(amplitudes, (0, 3))[:3], amplitudes[3:]
     if count is not None and count != len(amplitudes):
         raise InputError(

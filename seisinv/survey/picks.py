@@ -15,6 +15,8 @@ def picks_at_traces(horizon: Horizon, file: TraceFile, unit: str | None) -> Arra
     z = _milliseconds(horizon, file, unit)
     if horizon.lines is not None and file.lines is not None:
         return _on_lattice(horizon.source, horizon.lines.astype(np.int64), z, *file.lines)
+    if (grid := horizon.grid(z)) and file.x is not None and file.y is not None:
+        return grid.at(file.x, file.y)
     if horizon.points is not None and file.x is not None and file.y is not None:
         lines = _as_line_numbers(horizon.points, file)
         if lines is not None and file.lines is not None:
@@ -35,12 +37,15 @@ def _milliseconds(horizon: Horizon, file: TraceFile, unit: str | None) -> Array:
     z, known = horizon.z, horizon.z[~np.isnan(horizon.z)]
     if not len(known):
         raise InputError(f"{horizon.source}: every pick is a null value. Check the export.")
-    unit = unit or horizon.unit
-    if unit == "depth":
+    stated = horizon.stated
+    if unit is None and stated.unit in ("depth", "attribute"):
         raise InputError(
-            f"{horizon.source}: its header says that the picks are depths, but a window needs "
-            "times. Export it in time or, if they are times, use --set window.horizon_unit=ms."
+            f"{horizon.source} holds {'depths' if stated.unit == 'depth' else 'an attribute'}: "
+            f"{stated.evidence}. A window needs two-way times. Export those or, if these are "
+            "such times, use --set window.horizon_unit=ms."
         )
+    if unit is None and stated.unit == "s":
+        unit = "s"
     if unit is None and 0 < np.abs(known).max() < _LONGEST_RECORD_S:
         raise InputError(
             f"{horizon.source}: no pick exceeds {np.abs(known).max():g}, which looks like seconds, "

@@ -10,6 +10,7 @@ from seisinv.config.schema import Settings
 from seisinv.config.values import Source
 from seisinv.errors import InputError
 from seisinv.io import records
+from seisinv.io.grids import zmap_bytes
 from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import open_traces
 from seisinv.survey.picks import picks_at_traces
@@ -40,10 +41,10 @@ def rows(survey, form, keep=slice(None)):
     )
 
 
-def picks(survey, text, **options):
+def picks(survey, text, name="top.dat", **options):
     window = Window(**options)
     return picks_at_traces(
-        read_horizon(Source(write("top.dat", text)), window, None, survey),
+        read_horizon(Source(write(name, text)), window, None, survey),
         survey,
         window.horizon_unit,
     )
@@ -73,6 +74,21 @@ def picks(survey, text, **options):
         ("TWT;Xline;Inline\n", "{z};{j};{i}", ""),
         ("Inline,Crossline,Time (s)\n", "{i},{j},{s}", ""),
         ('"","il","xl","z"\n', '"{i}{j}",{i},{j},{z}', ""),
+        ("Inline,Crossline,Amplitude,Two-way time\n", "{i},{j},{a},{z}", ""),
+        ("Inline Crossline Amplitude Two way time (s)\n", "{i} {j} {a} {s}", ""),
+        ("Line no.  CDP  Depth (m)  TWT [ms]\n", "{i} {j} 1500 {z}", ""),
+        ("Line,Trace,Time\n", "{i},{j},{z}", ""),
+        ("trace,inline,crossline,top_ms\n", "{i}{j},{i},{j},{z}", ""),
+        ("Easting (m) Northing (m) Top Sand\n", "{x} {y} {z}", ""),
+        ("IL,XL,TopSand,RMS amplitude\n", "{i},{j},{z},{a}", ""),
+        ("0,1,2\n", "{i}.0,{j}.0,{z}", ""),
+        ("# Picked by J. Smith\n", "{i} {j} {z} {a}", ""),
+        (
+            "# Unit in depth: m\nVERSION 1\nBEGIN HEADER\nX\nY\nZ\nSTRING,Name\nFLOAT,TWT auto\n"
+            "END HEADER\n",
+            '{x} {y} -1500 "Top sand" -{z}',
+            "",
+        ),
     ],
 )
 def test_every_layout_gives_the_same_picks(survey, heading, form, ending):
@@ -122,6 +138,51 @@ def test_doubt_is_refused_and_settled_by_an_option(survey):
         with pytest.raises(InputError, match=message):
             picks(survey, text)
         np.testing.assert_allclose(picks(survey, text, **option), plane(survey))
+
+
+@pytest.mark.parametrize(
+    ("heading", "name", "message"),
+    [
+        ("Inline Crossline Depth", "top.dat", "depths"),
+        ("Inline Crossline Top sand depth", "top.dat", "depths"),
+        ("IL XL Z (m)", "top.dat", "depths"),
+        ("# il xl TVDSS", "top.dat", "depths"),
+        ("# Z units: feet", "top.dat", "depths"),
+        ("", "TopSand_depth.dat", "depths"),
+        ("Inline Crossline Amplitude", "top.dat", "an attribute"),
+        ("Inline Crossline OWT", "top.dat", "two-way times"),
+    ],
+)
+def test_only_times_are_taken_for_times(survey, heading, name, message):
+    text = f"{heading}\n" + rows(survey, "{i} {j} {z}")
+    with pytest.raises(InputError, match=f"{message}.*window.horizon_unit=ms"):
+        picks(survey, text, name)
+    np.testing.assert_allclose(picks(survey, text, name, horizon_unit="ms"), plane(survey))
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["IL XL Amplitude Sand", "IL XL top_ms base_ms", "IL XL Peak value Sand", "a b c TWT"],
+)
+def test_the_pick_is_not_guessed_among_columns(survey, heading):
+    with pytest.raises(InputError, match=r"horizon_columns=\[inline, crossline, skip, z\]"):
+        picks(survey, f"{heading}\n" + rows(survey, "{i} {j} {a} {z}"))
+
+
+def test_a_2d_lines_own_number_is_no_inline():
+    path = write_segy("line.sgy", np.ones((2, 4)), INLINE_3D=0, CROSSLINE_3D=0, CDP=[5, 6])
+    line = open_traces(path, Settings(), None)
+    assert picks(line, "Line,CDP,Time\n77,5,1200\n77,6,1204\n").tolist() == [1200, 1204]
+
+
+def test_a_written_map_reads_back_as_a_horizon(survey):
+    i, j = np.indices((9, 11)) - 2
+    steps = np.array([[-15.0, 20], [20, 15]])
+    origin = np.array([500_000, 6_000_000]) - 2 * steps.sum(axis=0)
+    text = zmap_bytes("top", -1200.5 - 3 * i - j, tuple(origin), steps)
+    np.testing.assert_allclose(picks(survey, text), plane(survey), atol=1e-3)
+    with pytest.raises(InputError, match="depths"):
+        picks(survey, text.replace(b"@top", b"@top_depth"))
 
 
 @given(

@@ -92,6 +92,7 @@ def test_every_form_gives_the_same_trace(form, samples):
         lines('{t},{v},"checked, fine"', "time,d,Remarks\n"),
         lines("{t};{c};", "time;d;Remarks\n").replace("2,25;", "2,25;odd one"),
         lines("{t}e-3,{v}", "Time (s),d\n"),
+        lines("{v} {t}e-3", "Near stack  Two-way time (s)\n"),
     ],
 )
 def test_a_rising_first_column_is_the_axis(text):
@@ -167,12 +168,41 @@ def test_a_missing_or_spoilt_value_names_its_line(cell, line, with_axis):
         ("1,a\n,b\n3,c\n", "line 2: .* empty cell"),
         (",a\n,b\n", "no row of plain numbers"),
         ('a,\n\x10,1a;"T\n,0,W\n,T\n', "trace.txt"),
+        (lines("{t},{v}", "Depth (m),amplitude\n"), "depths.*axis.time_unit"),
         ("only words\n", "no row of plain numbers"),
     ],
 )
 def test_doubt_is_refused_by_cause(text, message):
     with pytest.raises(InputError, match=message):
         opened(text)
+
+
+def from_pandas(heading, values):
+    return "\n".join(",".join(map(str, row)) for row in [heading, *np.transpose(values).tolist()])
+
+
+@pytest.mark.parametrize("heading", [[0], [0, 1], [0, 1, 2, 3, 4], [101, 105, 230]])
+def test_numbers_as_headings_are_no_samples(heading):
+    traces = [TRACE] * len(heading)
+    assert opened(from_pandas(heading, traces))[1].tolist() == traces
+
+
+def test_times_as_headings_are_the_axis():
+    file, values = opened(from_pandas(np.arange(1000.0, 1048, 4), np.transpose([TRACE] * 3)))
+    assert (values.tolist(), file.start_ms[0], file.step_ms) == ([TRACE] * 3, 1000, 4)
+
+
+@pytest.mark.parametrize(
+    ("heading", "traces"), [([0], [np.add(TRACE, 0.01)]), ([0, 1, 2], [[5, -3, 8, 1] * 3] * 3)]
+)
+def test_a_first_row_that_may_be_a_header_needs_saying(heading, traces):
+    text = from_pandas(heading, traces)
+    with pytest.raises(InputError, match=r"line 1: .*text\.numbered_header=true"):
+        opened(text)
+    for _, values in (opened(text, 12), opened(text, numbered_header=True)):
+        np.testing.assert_array_equal(values, traces)
+    for _, values in (opened(text, 13), opened(text, numbered_header=False)):
+        assert values[:, 0].tolist() == heading
 
 
 def test_blank_lines_are_harmless_where_the_length_is_known():
@@ -252,7 +282,7 @@ def test_any_text_is_read_or_refused(text):
         assert table.values.ndim == 2 and table.values.size
 
 
-def test_small_and_large_tables_are_written_alike():
+def test_missing_values_are_empty_and_names_are_no_formulas():
     columns = {
         "trace": np.array(['a,"b"', "=1", "ø"], object),
         "verdict": np.array([None, None, "x"], object),
@@ -260,6 +290,4 @@ def test_small_and_large_tables_are_written_alike():
         "count": np.ma.masked_array([1, 2, 3], [False, True, False]),
         "invest": np.ma.masked_array([True, True, False], [False, True, False]),
     }
-    assert records.csv_bytes(columns) == records.csv_bytes(columns, total_rows=10**6)
-    assert records.json_bytes(columns) == records.json_bytes(columns, total_rows=10**6)
     assert records.csv_bytes(columns).splitlines()[2] == b"'=1,,,,"

@@ -7,7 +7,7 @@ from seisinv.config.schema import Wavelet
 from seisinv.config.values import Source
 from seisinv.errors import InputError
 from seisinv.io.wavelets import read_wavelet
-from seisinv.model.operators import wavelet_taps
+from seisinv.model.operators import SampledWavelet
 from tests import reference
 from tests.helpers import write
 
@@ -50,9 +50,11 @@ LAYOUTS = ["two columns", "seconds", "one column", "Landmark", "Hampson-Russell"
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_keeps_timing_and_phase_when_resampled(layout, step):
     times = np.arange(-64, 100, step)
-    taps = wavelet_taps(saved(layout, times, skewed(times)), 4.0, 100, None)
-    lags = 4 * (np.arange(len(taps)) - len(taps) / 2 + 0.5)
-    np.testing.assert_allclose(taps, skewed(lags), atol=1e-6)
+    settings = saved(layout, times, skewed(times))
+    wavelet = read_wavelet(settings.file, settings)
+    lags = np.arange(-24.5, 25)
+    taps = SampledWavelet(wavelet.times_ms, wavelet.amplitudes).at(lags, 4.0)
+    np.testing.assert_allclose(taps, skewed(4 * lags), atol=1e-6)
 
 
 @given(

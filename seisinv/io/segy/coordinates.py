@@ -42,7 +42,7 @@ def coordinate_values(
     """The scalar is for integers: a float holds its own fraction."""
     if number_format == "integer":
         return scaled(words, scalar)
-    return floats.decode(words, number_format)
+    return np.nan_to_num(floats.decode(words, number_format), nan=_LARGEST)
 
 
 def find_coordinates(
