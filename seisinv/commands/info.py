@@ -1,59 +1,36 @@
 """`info`: what was read from a file of traces, a horizon, a wavelet or a well."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
 from seisinv.config.schema import Settings, Wavelet
 from seisinv.config.values import Source
-from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.arrays import Array, Indices, squared_norms
 from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.engine.execution import map_blocks
 from seisinv.engine.passes import BLOCK_VALUES
 from seisinv.engine.run import Context
 from seisinv.engine.section import line_through
 from seisinv.errors import InputError, printable
-from seisinv.io.arrays import is_npy
-from seisinv.io.files import STANDARD_INPUT
 from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import open_traces
+from seisinv.io.kinds import Kind as Kind
+from seisinv.io.kinds import kind_of
 from seisinv.io.records import Record
-from seisinv.io.segy import is_segy
-from seisinv.io.traces import TraceFile, line_step
+from seisinv.io.traces import TraceFile
 from seisinv.io.wavelets import read_wavelet
-from seisinv.io.wells import is_las, read_logs
+from seisinv.io.wells import read_logs
 from seisinv.model.inputs import Inputs
 from seisinv.results.base import Section
 from seisinv.results.store import RecordStore
 from seisinv.results.tools import InfoResult
 from seisinv.survey.background import NO_MEAN
 from seisinv.survey.blocks import Block, blocks_of
+from seisinv.survey.lattice import Lattice, Lines
 from seisinv.survey.layout import Frame, Part, Status, Survey, selected_rows
-
-Kind = Literal["traces", "horizon", "wavelet", "well"]
-
-
-def _kind_of(path: Path) -> Kind:
-    """A file holds traces, unless its name or its first lines say otherwise."""
-    if path == STANDARD_INPUT or not path.is_file() or is_npy(path) or is_segy(path):
-        return "traces"
-    if is_las(path):
-        return "well"
-    with path.open("rb") as file:
-        head = file.read(4000).replace(b"\0", b"")
-    if re.search(rb"(?im)landmark ascii wavelet|^~SR|^WAVELET-", head):
-        return "wavelet"
-    rows = [line for line in head.splitlines()[:-1] if re.match(rb'\s*["\d]', line)]
-    are_picks = rows and 3 <= len(re.split(rb"[\s;,]+", rows[-1].strip())) <= 12
-    if re.search(rb"(?i)INLINE\s*:|horizon", head) or (
-        are_picks and path.suffix.lower() in (".dat", ".xyz", ".hor")
-    ):
-        return "horizon"
-    return "traces"
 
 
 def info(
@@ -62,7 +39,7 @@ def info(
     if len(inputs) != 1:
         raise InputError("info describes one file at a time. Give only one.")
     given = inputs[0]
-    if isinstance(given, Path) and (kind := kind or _kind_of(given)) != "traces":
+    if isinstance(given, Path) and (kind := kind or kind_of(given, settings)) != "traces":
         describe = {"horizon": _horizon, "wavelet": _wavelet, "well": _well}.get(kind)
         if describe is None:
             raise InputError(
@@ -73,7 +50,7 @@ def info(
     return _traces(open_traces(given, settings, None), settings, context)
 
 
-def _extent(name: str, values: Array | None) -> Record:
+def _extent(name: str, values: Array | Indices | None) -> Record:
     if values is None or not np.isfinite(values).any():
         return {}
     return {f"{name}_min": np.nanmin(values).item(), f"{name}_max": np.nanmax(values).item()}
@@ -82,12 +59,14 @@ def _extent(name: str, values: Array | None) -> Record:
 def _horizon(path: Path, settings: Settings) -> Record:
     horizon = read_horizon(Source(path), settings.window, settings.text.decimal)
     picks = int(np.isfinite(horizon.z).sum())
-    record = {"picks": picks, "null_picks": len(horizon.z) - picks, **_extent("z", horizon.z)}
+    record = {"format": horizon.format, "picks": picks, "null_picks": len(horizon.z) - picks}
+    record |= _extent("z", horizon.z)
     if horizon.lines is not None:
         inline, crossline = horizon.lines.astype(int)
         record |= _extent("inline", inline) | _extent("crossline", crossline)
-    if horizon.points is not None:
-        record |= _extent("x", horizon.points[0]) | _extent("y", horizon.points[1])
+    points = horizon.points if horizon.nodes is None else horizon.nodes.corners
+    if points is not None:
+        record |= _extent("x", points[0]) | _extent("y", points[1])
     return record | {"stated_unit": horizon.stated.unit}
 
 
@@ -160,21 +139,49 @@ def _traces(file: TraceFile, settings: Settings, context: Context) -> InfoResult
     }
     if starts is not None and np.ptp(starts):
         record["latest_start_ms"] = float(starts.max())
-    if "line_numbers" in file.facts:
-        record["line_numbers"] = file.facts["line_numbers"]
-    positions = 1
-    for name in ("inline", "crossline", "x", "y"):
-        if (values := getattr(file, name)) is not None:
-            record |= _extent(name, values[rows])
-            if name.endswith("line"):
-                record[f"{name}_step"] = step = line_step(values[rows])
-                positions *= (record[f"{name}_max"] - record[f"{name}_min"]) // step + 1
-                record["missing_traces"] = positions - len(rows)
+    record |= _geometry(file, rows[~dead])
     unit = "ms" if file.step_ms else "samples"
     result = InfoResult(store=RecordStore.of(record), settings=settings, unit=unit)
     if context.wants_figures and live:
         _add_section(result, survey)
     return result
+
+
+def _geometry(file: TraceFile, rows: Indices) -> Record:
+    """Of the selected traces that are not marked dead."""
+    shown = ["line_numbers", "coordinates"]
+    record: Record = {key: file.facts[key] for key in shown if key in file.facts}
+    if not len(rows):
+        return record
+    left_out = np.ones(file.count, bool)
+    left_out[rows] = False
+    lattice = Lattice.of(replace(file, marked_dead=left_out))
+    placed = lattice.cells >= 0
+    if file.lines is not None:
+        positions = 1
+        for name, numbers in zip(("inline", "crossline"), file.lines, strict=True):
+            lines = Lines.of(numbers[placed])
+            record |= _extent(name, numbers[placed]) | {f"{name}_step": lines.step}
+            positions *= lines.size
+        record["missing_traces"] = positions - int(placed.sum())
+        if astray := len(rows) - int(placed.sum()):
+            record["stray_traces"] = astray
+    if file.x is None or file.y is None:
+        return record
+    record |= _extent("x", file.x[placed]) | _extent("y", file.y[placed])
+    record["coordinate_unit"] = _coordinate_unit(file)
+    if lattice.spacing_m is not None and lattice.is_cube:
+        record["inline_spacing_m"], record["crossline_spacing_m"] = np.round(lattice.spacing_m, 2)
+        record["bin_area_m2"] = lattice.bin_area_m2 and round(lattice.bin_area_m2, 2)
+    elif lattice.spacing_m is not None:
+        record["trace_spacing_m"] = round(lattice.spacing_m[0], 2)
+    return record
+
+
+def _coordinate_unit(file: TraceFile) -> str:
+    if file.metres_per_unit is None:
+        return "unknown: angles, or the headers disagree; see segy.coordinate_unit"
+    return file.facts.get("coordinate_unit") or "m, assumed; see segy.coordinate_unit"
 
 
 def _add_section(result: InfoResult, survey: Survey) -> None:

@@ -15,11 +15,24 @@ from seisinv.io.inputs import milliseconds_per_unit
 from seisinv.io.table import Table, parse_table
 from seisinv.io.text_traces import arrange
 
+_LANDMARK = re.compile(r"(?i)\W*landmark ascii wavelet")
+_TIMING_KEY = re.compile(r"(?im)^[ \t]*(?:~SR|WAVELET-TFS)[\s:=]*[-+.\d]")
+
 
 @dataclass(frozen=True)
 class SampledWavelet:
     times_ms: Array
     amplitudes: Array
+
+
+def states_its_timing(text: str) -> bool:
+    """Whether a text has the keys of a Hampson-Russell or Petrel wavelet, or Landmark's title."""
+    return bool(_TIMING_KEY.search(text) or _LANDMARK.match(text))
+
+
+def is_landmark(numbers: Array) -> bool:
+    """Whether a column starts with its count, and then a zero sample and an interval."""
+    return bool(len(numbers) > 4 and numbers[0] == len(numbers) - 3)
 
 
 def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) -> SampledWavelet:
@@ -51,10 +64,7 @@ def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) 
     else:
         single = table.values.shape[1] == 1
         amplitudes = arrange(table, None, "columns" if single else _wrapped(table)).values[0]
-        is_landmark = len(amplitudes) > 4 and amplitudes[0] == len(amplitudes) - 3
-        if step is None and (
-            is_landmark or re.search("(?i)landmark ascii wavelet", "".join(table.preamble))
-        ):
+        if step is None and (is_landmark(amplitudes) or _LANDMARK.match(text)):
             (count, zero, step), amplitudes = np.pad(amplitudes, (0, 3))[:3], amplitudes[3:]
     if count is not None and count != len(amplitudes):
         raise InputError(
