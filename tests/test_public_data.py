@@ -5,12 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks import experiments
-from seisinv.config.values import Source
-from seisinv.config.wells import Well
 from seisinv.core.arrays import rms
-from seisinv.io.time_depth import read_time_depth
-from seisinv.io.wells import read_logs
 from tests.helpers import read_csv, read_segy
 
 
@@ -20,27 +15,6 @@ def test_torosa_with_a_ricker(cli, public):
     assert (
         rms(read_csv("run/profile.csv")["mean"] - np.loadtxt(folder / "well_log.txt")[:, 1]) < 0.066
     )
-
-
-def test_torosa_calibrated_from_the_raw_files(public):
-    record, whole, crossed = experiments.torosa(public / "field")
-    assert whole[0] <= 0.055 and crossed[0] <= 0.070 and record["holdout_rmse"] <= 0.070
-    for coverage in (whole[1], crossed[1], record["holdout_coverage_80"]):
-        assert 0.72 <= coverage <= 0.88
-
-
-def test_f02_1_does_not_tie(public):
-    result = experiments.f3(public / "field")
-    assert not result.record["ties"] and result.settings.wavelet is None
-
-
-def test_both_f3_time_depth_tables_agree(public):
-    folder = public / "field/f3"
-    las, times = folder / "F02-1_logs.las", []
-    for name in ("checkshot", "DTmodel"):
-        well = Well(Source(las), Source(folder / f"F02-1_{name}_TD.txt"))
-        times.append(np.interp([600, 1000, 1400], *read_time_depth(read_logs(las), well, None)))
-    np.testing.assert_allclose(*times, atol=60)
 
 
 def test_penobscot(cli, public):

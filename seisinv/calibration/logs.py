@@ -49,14 +49,17 @@ def log_impedance(log_velocity: Array, log_density: Array | None) -> Array:
 def reading_times(
     depths: Array, velocity: Array | None, known_depths: Array, known_times: Array
 ) -> Array:
-    """The time of each depth, NaN beyond the known ones. Between them, the sonic shares it out."""
-    clock, at_known = depths, known_depths
-    if velocity is not None:
-        knots, read = np.union1d(depths, known_depths), np.isfinite(velocity)
-        slowness = np.interp(knots, depths[read], 1 / velocity[read])
-        elapsed = _integral(knots, slowness)
-        clock, at_known = np.interp(depths, knots, elapsed), np.interp(known_depths, knots, elapsed)
-    return np.interp(clock, at_known, known_times, np.nan, np.nan)
+    """The time of each vertical depth. The sonic shares it out between the known ones, and carries
+    it on beyond them; with no sonic it is NaN there.
+    """
+    if velocity is None:
+        return np.interp(depths, known_depths, known_times, np.nan, np.nan)
+    is_deepest = depths >= np.maximum.accumulate(depths)  # A flat hole may climb again.
+    knots, read = np.union1d(depths, known_depths), np.isfinite(velocity) & is_deepest
+    elapsed = _integral(knots, np.interp(knots, depths[read], 2000 / velocity[read]))
+    clock, at_known = np.interp(depths, knots, elapsed), np.interp(known_depths, knots, elapsed)
+    times = clock + np.interp(clock, at_known, known_times - at_known)
+    return np.where(is_deepest, times, np.nan)
 
 
 def _integral(knots: Array, heights: Array) -> Array:

@@ -115,8 +115,9 @@ def _timed_logs(well: Well, settings: Settings) -> tuple[Logs, Array]:
     # With a second file, `time` names a curve of that one.
     own = replace(well, time=None) if well.time_depth else well
     logs = despiked(read_logs(well.las.path, own))
-    depths, times = read_time_depth(logs, well, settings.text.decimal)
-    return logs, log_tools.reading_times(logs.depth_m, logs.velocity, depths, times)
+    known = read_time_depth(logs, well, settings.text.decimal)
+    down = known.borehole.down(logs.depth_m)
+    return logs, log_tools.reading_times(down, logs.velocity, known.depth_m, known.time_ms)
 
 
 def _zone_times(well: Well, logs: Logs, times_ms: Array) -> tuple[float, float] | None:

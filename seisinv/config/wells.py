@@ -19,6 +19,13 @@ class Well(Section, frozen=True):
     sonic: str | None = None
     density: str | None = None
     time: str | None = None
+    shear: str | None = None
+    deviation: Source | None = None
+    kb_m: Annotated[float, Meta(ge=-500, le=6000)] | None = None
+    water_depth_m: Annotated[float, Meta(ge=0, le=11_000)] | None = None
+    replacement_velocity: Annotated[float, Meta(ge=300, le=8000)] | None = None
+    anchor: tuple[Position, Position] | None = None
+    """A depth of the logs, and its two-way time in ms."""
     logged_zone_ms: tuple[Position, Position] | None = None
     """In seismic time, after the tie. `calibrate` writes this and all that follows."""
     logged_contrast: Number | None = None

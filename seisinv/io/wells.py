@@ -1,31 +1,43 @@
-"""LAS logs through lasio, and time-depth relations from a table, a curve or a second LAS."""
+"""A well's logs: which curves of a LAS file are which, and in what units."""
 
-import io
-import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
-from seisinv.io.files import label, read_text
+from seisinv.io.las import Curve, LasFile, is_las, number, read_las
+from seisinv.io.well_tables import FOOT, DepthKind, depth_kind, downwards, metres_in
 
-FOOT = 0.3048
+__all__ = ["Logs", "is_las", "read_logs"]
+
 _SUFFIX = r"([_\W].*|\d*)"
+_COMPRESSIONAL = rf"(DTCO|DTC|DTP|DT4P){_SUFFIX}"
 _NAMES = {
-    "sonic": rf"(DTCO|DTC|DTP|DT4P|DT24|DTLF|DTLN|DTL|BATC|DT|AC|SONIC|SON|SLOWNESS){_SUFFIX}",
+    "sonic": rf"{_COMPRESSIONAL}|(DT24|DTLF|DTLN|DTL|BATC|DT|AC|SONIC|SON|SLOWNESS){_SUFFIX}",
     "velocity": rf"(VP|VELP|PVEL|VEL|VELOCITY|P[-_]?WAVE){_SUFFIX}",
+    "shear": rf"(DTSM|DTSH|DTSD|DT4S|DTS|ACS|DT_SH?|VS|VELS|SVEL|S[-_]?WAVE){_SUFFIX}",
     "density": rf"(RHOB|RHOZ|RHOM|RHO|ZDEN|ZDNC|DENSITY|DENS|DENB|DEN|BDCX|BDEN|SBD){_SUFFIX}",
     "impedance": r"(AI|AIMP|IMP|IP|ZP|IMPEDANCE)(:\d+|_(?!REL).*)?",
     "time": rf"(TWTT|TWT|TIME|OWT){_SUFFIX}",
 }
-_NOT_THE_LOG = re.compile(r"(?i)shear|stoneley|correction|[_\W](S|SH|QC|FLAG|CORR|MA|FL)$")
-_VELOCITIES, _DENSITIES = (1000, 10_000), (900, 4000)
+_NOT_OF_THE_ROCK = re.compile(
+    r"(?i)correction|matrix|grain|(fluid|mud) (dens|slow|vel)|quality|flag|clock"
+)
+_NOT_OF_THE_ROCK_ENDING = re.compile(r"(?i)[_\W](QC|FLAG|CORR|MA|FL)$")
+_WAVES = {
+    "compressional": r"compr|\bp.?wave",
+    "shear": r"shear|\bs.?wave|^\S*[_\W]SH?(\s|$)",
+    "stoneley": r"stonel|^\S*[_\W]ST(\s|$)",
+}
+_VELOCITIES, _SHEAR_VELOCITIES, _DENSITIES = (1000, 10_000), (100, 6000), (900, 4000)
 """What rock can have, in m/s and kg/m³. Anything else is a null, declared or not."""
+
+_RIG_FLOOR = ("EKB", "KB", "EDF", "DF", "EREF", "RKB")
 
 
 @dataclass(frozen=True)
@@ -43,183 +55,201 @@ class Logs:
     time_ms: Array | None
     curves: dict[str, str]
     """The mnemonic that was used for each quantity."""
+    shear_velocity: Array | None = None
+    depth_kind: DepthKind = "md"
+    kb_m: float | None = None
+    """The rig floor's elevation, if the header gives it."""
+
+    @property
+    def depth_unit(self) -> str:
+        return {1.0: "m", FOOT: "ft"}.get(self.metres_per_unit, "the file's depth unit")
 
 
-def is_las(path: Path) -> bool:
-    if path.suffix.lower() == ".las":
-        return True
-    with path.open("rb") as file:
-        return bool(re.search(rb"(?im)^\s*~V", file.read(4000).replace(b"\0", b"")))
+def _wave(curve: Curve) -> str | None:
+    """The wave that the curve is said to be of. A tool's name may mention another after it."""
+    if re.fullmatch(_COMPRESSIONAL, curve.name.upper()):
+        return "compressional"
+    text = f"{curve.name} {curve.description}"
+    found = {wave: re.search(pattern, text, re.IGNORECASE) for wave, pattern in _WAVES.items()}
+    starts = {wave: match.start() for wave, match in found.items() if match}
+    return min(starts, key=lambda wave: starts[wave], default=None)
 
 
-def _parse(path: Path) -> Any:
-    import lasio
+def _may_be(curve: Curve, quantity: str) -> bool:
+    def is_named(kind: str) -> bool:
+        return bool(re.fullmatch(_NAMES[kind], curve.name.upper()))
 
-    text, name = "\n".join(read_text(path).rstrip("\x1a").splitlines()), label(path)
-    start = re.search(r"(?im)^[ \t]*~A.*\n", text)
-    if start is None or not re.search(r"(?im)^[ \t]*~C", text):
-        raise InputError(f"{name} is not a LAS file with ~Curve and ~ASCII sections. Check it.")
-    logging.getLogger("lasio").setLevel(logging.CRITICAL)
-    try:
-        heading = lasio.read(io.StringIO(text), ignore_data=True, ignore_header_errors=True)
-        _require_whole_rows(text, start.end(), heading, name)
-        return lasio.read(io.StringIO(text.replace("\u2212", "-")), ignore_header_errors=True)
-    except InputError:
-        raise
-    except Exception as error:  # lasio has no exception root, and lets its own slips through.
-        cause = printable(str(error).strip().rpartition("\n")[2])[:200]
-        raise InputError(
-            f"{name} cannot be read as LAS 1.2 or 2.0 ({cause}). Export it again."
-        ) from None
+    if quantity == "time":
+        return is_named("time") and not curve.holds_text
+    if _NOT_OF_THE_ROCK.search(curve.description) or _NOT_OF_THE_ROCK_ENDING.search(curve.name):
+        return False
+    if quantity == "shear":
+        is_described = is_named("sonic") and _wave(curve) == "shear"
+        return is_described or (is_named("shear") and _wave(curve) != "stoneley")
+    return is_named(quantity) and _wave(curve) in (None, "compressional")
 
 
-def _require_whole_rows(text: str, start: int, heading: Any, name: str) -> None:
-    """lasio would shift the columns after a missing value, and say so only in its log."""
-    curves, line = len(heading.curves), text.count("\n", 0, start)
-    wrapped = "WRAP" in heading.version and str(heading.version["WRAP"].value).upper() == "YES"
-    waiting = 0
-    for row in text[start:].split("\n"):
-        line += 1
-        if row.lstrip().startswith("~"):
-            break
-        if not row.strip() or row.lstrip().startswith("#"):
-            continue
-        count = len(row.split())
-        if count != curves:
-            count = len(re.findall(r'"[^"]*"|\S+', re.sub(r"(?<=\d)-(?=\d)", " -", row)))
-        waiting = (waiting or curves) - count
-        if waiting < 0 or (waiting and not wrapped):
-            break
-    if waiting:
-        raise InputError(
-            f"{name}, line {line}: the values do not match the {curves} curves of the ~Curve "
-            "section, so columns would shift. Write the null value for a missing reading."
-        )
-
-
-def _numbers(curve: Any, source: str) -> Array:
-    try:
-        values = np.array(curve.data, float)
-    except ValueError:
-        raise InputError(
-            f"{source}: the curve {printable(curve.mnemonic)} holds text. Replace it with numbers "
-            "or the null value."
-        ) from None
-    return np.where((values > -999) & (values < 1e20), values, np.nan)
-
-
-def _find(las: Any, quantity: str, chosen: str | None, source: str) -> Any:
+def _find(las: LasFile, quantity: str, chosen: str | None) -> Curve | None:
     """The user's choice, or else the fullest curve with one of the usual names."""
     if chosen is not None:
-        found = [curve for curve in las.curves if curve.mnemonic.upper() == chosen.upper()]
+        found = [curve for curve in las.curves if curve.name.upper() == chosen.upper()]
         if not found:
-            names = printable(", ".join(curve.mnemonic for curve in las.curves))
-            raise InputError(f"{source} has no curve {printable(chosen)}. Choose among {names}.")
-        return found[0]
-    readings = {
-        curve.mnemonic: int((_numbers(curve, source) > 0).sum())
-        for curve in las.curves
-        if re.fullmatch(_NAMES[quantity], curve.mnemonic.upper())
-        and not _NOT_THE_LOG.search(curve.mnemonic)
-        and not re.search("(?i)shear", curve.descr)
-    }
-    if not any(readings.values()):
-        return None
-    best = las.curves[max(readings, key=lambda name: readings[name])]
-    for other in (las.curves[name] for name, count in readings.items() if count):
-        is_twin = other.original_mnemonic == best.original_mnemonic
-        if is_twin and np.nanmax(
-            np.abs(_numbers(other, source) - _numbers(best, source)), initial=0
-        ):
+            names = ", ".join(curve.name for curve in las.curves)
             raise InputError(
-                f"{source} has two different curves named {printable(best.original_mnemonic)}. "
-                f"Choose {printable(best.mnemonic)} or {printable(other.mnemonic)} with "
-                f"--{quantity} NAME."
+                f"{las.source} has no curve {printable(chosen)}. Choose among {names}."
+            )
+        return found[0]
+
+    def merit(curve: Curve) -> int:
+        """A curve that says which wave it is of need be only half as full."""
+        readings = np.count_nonzero(np.nan_to_num(curve.values()))
+        return int(readings) * (2 if _wave(curve) else 1)
+
+    candidates = [curve for curve in las.curves[1:] if _may_be(curve, quantity) and merit(curve)]
+    if not candidates:
+        return None
+    best = max(candidates, key=merit)
+    for other in candidates:
+        differs = (np.abs(other.values() - best.values()) > 0).any()
+        if other.mnemonic == best.mnemonic and differs:
+            raise InputError(
+                f"{las.source} has two different curves named {best.mnemonic}. "
+                f"Choose {best.name} or {other.name} with --{quantity} NAME."
             )
     return best
 
 
-def _within(values: Array, bounds: tuple[float, float], curve: Any, source: str) -> Array:
+def _positive(curve: Curve) -> Array:
+    values = curve.values()
+    return np.where(values > 0, values, np.nan)
+
+
+def _typical(values: Array) -> float:
+    return float(np.nanmedian(values)) if np.isfinite(values).any() else 0.0
+
+
+def _within(values: Array, bounds: tuple[float, float], curve: Curve) -> Array:
     plausible = (values >= bounds[0]) & (values <= bounds[1])
-    if 2 * plausible.sum() <= (values > 0).sum():
+    if 2 * plausible.sum() <= np.isfinite(values).sum():
         raise InputError(
-            f"{source}: in the unit {printable(curve.unit)!r}, most of {printable(curve.mnemonic)} "
-            "is impossible for rock. Correct the unit in the ~Curve section."
+            f"{curve.source}: in the unit {curve.unit!r}, most of {curve.name} is impossible for "
+            "rock. Correct the unit in the ~Curve section."
         )
     return np.where(plausible, values, np.nan)
 
 
-def _velocity(curve: Any, source: str) -> Array:
-    values, unit = _numbers(curve, source), curve.unit.lower()
-    values[~(values > 0)] = np.nan
-    typical = float(np.median(values[values > 0])) if (values > 0).any() else 0.0
+def _velocity(curve: Curve, is_shear: bool = False) -> Array:
+    values, unit = _positive(curve), curve.unit.lower()
+    typical = _typical(values)
     if re.match(r"(km|m|ft?)/s", unit):
         velocity = values * {"k": 1000, "m": 1, "f": FOOT}[unit[0]]
     elif per := re.search(r"(?:/|sp)(f|m)", unit):
         velocity = 1e6 / values * (FOOT if per[1] == "f" else 1)
-    elif typical < 130 or 210 < typical < 1000:
+    elif not is_shear and (typical < 130 or 210 < typical < 1000):
         velocity = 1e6 / values * (FOOT if typical < 130 else 1)
     else:
         raise InputError(
-            f"{source}: {printable(curve.mnemonic)} has no known unit, and its values fit both "
+            f"{curve.source}: {curve.name} has no known unit, and its values fit both "
             "feet and metres. Write us/ft, us/m or m/s for it in the ~Curve section."
         )
-    return _within(velocity, _VELOCITIES, curve, source)
+    return _within(velocity, _SHEAR_VELOCITIES if is_shear else _VELOCITIES, curve)
 
 
-def _density(curve: Any, source: str) -> Array:
+def _shear_velocity(curve: Curve) -> Array:
+    return _velocity(curve, is_shear=True)
+
+
+def _density(curve: Curve) -> Array:
     """g/cm³ and kg/m³ are a thousand apart, so the values show the unit better than its label."""
-    values = _numbers(curve, source)
-    in_grams = 2 * ((values > 0) & (values < 20)).sum() > (values > 0).sum()
-    return _within(values * (1000 if in_grams else 1), _DENSITIES, curve, source)
+    values = _positive(curve)
+    return _within(values * (1000 if _typical(values) < 20 else 1), _DENSITIES, curve)
 
 
-def _impedance(curve: Any, source: str) -> Array:
-    values = _numbers(curve, source)
-    typical = np.median(values[values > 0])
+def _impedance(curve: Curve) -> Array:
+    values = _positive(curve)
+    typical = _typical(values)
     scale = 1e6 if typical < 100 else 1 if typical > 1e5 else 1000
     scale *= FOOT if re.search(r"ft?/s", curve.unit.lower()) else 1
-    return _within(values * scale, (1e6, 4e7), curve, source)
+    return _within(values * scale, (1e6, 4e7), curve)
 
 
-def _time(curve: Any, source: str) -> Array:
-    values, unit = _numbers(curve, source), curve.unit.lower()
+def _time(curve: Curve) -> Array:
+    values, unit = downwards(curve.values()), curve.unit.lower()
     in_seconds = unit in ("s", "sec") or (unit not in ("ms", "msec") and not (values > 20).any())
-    one_way = curve.mnemonic.upper().startswith("OWT") or re.search("(?i)one.way", curve.descr)
+    one_way = curve.name.upper().startswith("OWT") or re.search("(?i)one.way", curve.description)
     return values * (1000 if in_seconds else 1) * (2 if one_way else 1)
+
+
+_READERS = {
+    "velocity": _velocity,
+    "shear": _shear_velocity,
+    "density": _density,
+    "impedance": _impedance,
+    "time": _time,
+}
+
+
+def _metres_per_unit(las: LasFile) -> float:
+    index = las.curves[0]
+    unit = index.unit or (las.items["STRT"].unit if "STRT" in las.items else "")
+    metres = metres_in(unit or "m")
+    if metres is None:
+        raise InputError(
+            f"{las.source}: its first curve, {index.name}, is in {printable(unit)!r}, but it must "
+            "be a depth in m, ft, cm, in or .1in. Export the logs by depth."
+        )
+    return metres
+
+
+def _rig_floor(las: LasFile, metres_per_unit: float) -> float | None:
+    for item in (las.items[key] for key in _RIG_FLOOR if key in las.items):
+        elevation = number(item)
+        if elevation and -500 < elevation < 20_000:  # Headers hold 0 or a null for unknown.
+            return elevation * (metres_in(item.unit) or metres_per_unit)
+    return None
+
+
+def _chosen_curves(las: LasFile, well: Well | None) -> dict[str, Curve | None]:
+    sonic, density, shear = (well.sonic, well.density, well.shear) if well else (None,) * 3
+    found = {"velocity": _find(las, "sonic", sonic) or _find(las, "velocity", None)}
+    found["density"] = _find(las, "density", density)
+    if found["velocity"] is None:
+        found["impedance"] = _find(las, "impedance", None)
+    # A tie of one stack needs no shear, so a faulty one matters only if it was asked for.
+    with suppress(*([] if shear else [InputError])):
+        if curve := _find(las, "shear", shear):
+            _shear_velocity(curve)
+            found["shear"] = curve
+    return found
 
 
 def read_logs(path: Path, well: Well | None = None, only_time: bool = False) -> Logs:
     """`well` may name the curves to use. A file given for its times need have no sound others."""
-    las, source = _parse(path), label(path)
-    if len(las.curves) < 2 or len(las.curves[0].data) < 2:
-        raise InputError(f"{source} holds no curves with two or more readings. Check the file.")
-    depth = _numbers(las.curves[0], source)
+    las = read_las(path)
+    if len(las.curves) < 2 or len(las.curves[0].cells) < 2:
+        raise InputError(f"{las.source} holds no curves with two or more readings. Check the file.")
+    metres, index = _metres_per_unit(las), las.curves[0].values()
+    depth = downwards(index)
     order = np.argsort(depth, kind="stable")[: np.isfinite(depth).sum()]
     if len(order) < 2:
-        raise InputError(f"{source}: its first curve holds no depths. Check the file.")
-    unit = las.curves[0].unit or (las.well["STRT"].unit if "STRT" in las.well else "")
-    metres = FOOT if unit.lower().startswith("f") else 1.0
-    sonic, density, time = (well.sonic, well.density, well.time) if well else (None,) * 3
-    found = {"time": _find(las, "time", time, source)}
+        raise InputError(f"{las.source}: its first curve holds no depths. Check the file.")
+    is_elevation = _typical(index) < 0
+    found = {"time": _find(las, "time", well.time if well else None)}
     if not only_time:
-        found["velocity"] = _find(las, "sonic", sonic, source)
-        found["density"] = _find(las, "density", density, source)
-        for substitute in ("velocity", "impedance"):
-            if found["velocity"] is None:
-                found[substitute] = _find(las, substitute, None, source)
-    readers = {"velocity": _velocity, "density": _density, "time": _time, "impedance": _impedance}
-    used = {key: curve for key, curve in found.items() if curve is not None}
-    logs = {key: readers[key](curve, source)[order] for key, curve in used.items()}
-    name = str(las.well["WELL"].value).strip() if "WELL" in las.well else ""
+        found |= _chosen_curves(las, well)
+    used = {quantity: curve for quantity, curve in found.items() if curve is not None}
+    logs = {quantity: _READERS[quantity](curve)[order] for quantity, curve in used.items()}
     return Logs(
-        printable(name or path.stem),
-        source,
-        depth[order] * metres,
-        metres,
-        logs.get("velocity"),
-        logs.get("density"),
-        logs.get("impedance"),
-        logs.get("time"),
-        {key: printable(curve.mnemonic) for key, curve in used.items()},
+        name=las.well_name,
+        source=las.source,
+        depth_m=depth[order] * metres,
+        metres_per_unit=metres,
+        velocity=logs.get("velocity"),
+        density=logs.get("density"),
+        impedance=logs.get("impedance"),
+        time_ms=logs.get("time"),
+        curves={quantity: curve.name for quantity, curve in used.items()},
+        shear_velocity=logs.get("shear"),
+        depth_kind="tvdss" if is_elevation else depth_kind(las.curves[0].name) or "md",
+        kb_m=_rig_floor(las, metres),
     )
