@@ -45,15 +45,20 @@ def with_operator(settings: Settings, traces: list[Path]) -> Settings:
 
 def read_operator(source: Source, settings: Settings) -> Array:
     operator = read_matrix(source, "operator", settings.text.decimal)
-    size = np.abs(operator)
-    rows, columns = (
-        np.abs(operator.sum(axis)).max() / (size.sum(axis).max() or 1) for axis in (1, 0)
-    )
-    # A constant profile reflects nothing, so a seismic operator's rows sum to zero.
-    if settings.check.operator_orientation and len(operator) > 8 and columns < 1e-4 and rows > 1e-2:
+    if settings.check.operator_orientation and _looks_transposed(operator):
         raise InputError(
             f"{describe(source, 'operator')} looks transposed: its columns sum to zero and its "
             "rows do not, the reverse of a seismic operator. Save it with a row for each data "
             "sample or, if it is right, use --set check.operator_orientation=false."
         )
     return operator
+
+
+def _looks_transposed(operator: Array) -> bool:
+    """A constant profile reflects nothing, so a seismic operator's rows sum to zero.
+
+    Rounding spoils the sums of rows and columns alike, so each is judged against the other.
+    """
+    rows, columns = (np.abs(operator.sum(axis)).max() for axis in (1, 0))
+    largest = np.abs(operator).sum(axis=1).max()
+    return len(operator) > 8 and rows > 0.01 * largest and columns < 0.1 * rows
