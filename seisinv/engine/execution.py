@@ -1,27 +1,25 @@
 """Running one function over blocks, in order and with only a few in flight: threads or Dask."""
 
 import os
-import pickle
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from threadpoolctl import threadpool_limits
+from seisinv.engine.threads import one_blas_thread
+from seisinv.errors import ConfigError
 
-from seisinv.errors import ConfigError, SeisinvError, printable
+if TYPE_CHECKING:
+    from seisinv.engine.cluster import Cluster
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
-_Submit = Callable[[Any], Callable[[], Any]]
+Submit = Callable[[Any], Callable[[], Any]]
 """Starts the task on a block, and returns a function that waits for the outcome."""
 
 _MOST_THREADS = 256
-_PATIENCE_S = 30
 
 
 def _ignore(traces: int) -> None:
@@ -38,12 +36,25 @@ class Execution:
     """Called with the traces done and their total."""
     advance: Callable[[int], None] = _ignore
     """Called with the traces that a block adds."""
+    cluster: "Cluster | None" = None
+    """The connection to the scheduler, inside `connected`."""
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.scheduler is not None:
             raise ConfigError("--workers and --scheduler exclude each other. Give one of them.")
         if self.workers is not None and not 1 <= self.workers <= _MOST_THREADS:
             raise ConfigError(f"--workers is {self.workers}. Give 1 to {_MOST_THREADS}.")
+
+    @contextmanager
+    def connected(self) -> Iterator["Execution"]:
+        """All passes inside share one connection to the scheduler, if there is one."""
+        if self.scheduler is None or self.cluster is not None:
+            yield self
+            return
+        from seisinv.engine.cluster import connect
+
+        with connect(self.scheduler) as cluster:
+            yield replace(self, cluster=cluster)
 
     def counting(self, total: int) -> "Execution":
         """For a pass over `total` traces, whose progress is then reported. With 0, none is."""
@@ -68,12 +79,12 @@ def map_blocks(
     if len(first) < 2 and execution.scheduler is None and execution.workers is None:
         yield from map(task, first)
         return
-    pool = (
-        _threads(task, execution.workers)
-        if execution.scheduler is None
-        else _cluster(task, execution.scheduler)
-    )
-    with pool as (submit, slots):
+    with ExitStack() as stack:
+        if cluster := stack.enter_context(execution.connected()).cluster:
+            submit, slots = cluster.submitter(task), cluster.threads()
+        else:
+            slots = execution.workers or _cores()
+            submit = stack.enter_context(_threads(task, slots))
         waiting: deque[Callable[[], _Out]] = deque()
         for block in chain(first, blocks):
             waiting.append(submit(block))
@@ -83,84 +94,17 @@ def map_blocks(
             yield waiting.popleft()()
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
-def _threads(task: Callable[[Any], Any], workers: int | None) -> Iterator[tuple[_Submit, int]]:
+def _threads(task: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
     from concurrent.futures import ThreadPoolExecutor
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = workers or cores or 1
     pool = ThreadPoolExecutor(workers)
-    with threadpool_limits(1):
+    with one_blas_thread():
         try:
-            yield (lambda block: pool.submit(task, block).result), workers
+            yield lambda block: pool.submit(task, block).result
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-@cache
-def _use_one_blas_thread() -> None:
-    threadpool_limits(1)
-
-
-def _on_worker(task: Callable[[Any], Any], block: bytes) -> Any:
-    """Errors that are the user's come back as values, and stay out of the workers' logs."""
-    _use_one_blas_thread()
-    try:
-        return task(pickle.loads(block))
-    except SeisinvError as error:
-        return error
-    except OSError as error:
-        return SeisinvError(
-            f"A worker could not read its input ({printable(error)}). "
-            "Put the input on a file system that all workers see under the same path."
-        )
-
-
-@contextmanager
-def _cluster(task: Callable[[Any], Any], address: str) -> Iterator[tuple[_Submit, int]]:
-    try:
-        import distributed
-    except ImportError:
-        raise ConfigError(
-            "--scheduler needs Dask. Install seisinv with its `cluster` extra."
-        ) from None
-    from concurrent.futures import CancelledError
-
-    def wait_for(future: Any) -> Any:
-        while True:
-            try:
-                outcome = future.result(timeout=_PATIENCE_S)
-            except TimeoutError:
-                client.wait_for_workers(1, timeout=_PATIENCE_S)
-                continue
-            if isinstance(outcome, SeisinvError):
-                raise outcome
-            return outcome
-
-    def guarded(action: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        try:
-            return action(*arguments, **options)
-        except (
-            OSError,
-            ValueError,
-            RuntimeError,
-            CancelledError,
-            distributed.KilledWorker,
-        ) as error:
-            raise SeisinvError(
-                f"The Dask cluster at {printable(address)} failed: {printable(error)[:300]}. "
-                "Check the address, and that the scheduler and a worker with seisinv are running."
-            ) from None
-
-    def submit(block: Any) -> Callable[[], Any]:
-        future = guarded(client.submit, _on_worker, shared, pickle.dumps(block), pure=False)
-        return lambda: guarded(wait_for, future)
-
-    client = guarded(distributed.Client, address, timeout=10, set_as_default=False)
-    with client:
-        guarded(client.wait_for_workers, 1, timeout=_PATIENCE_S)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            # As a task, unlike scattered data, the model survives the loss of its worker.
-            shared = client.submit(pickle.loads, pickle.dumps(task), pure=False)
-        yield submit, max(1, sum(client.nthreads().values()))

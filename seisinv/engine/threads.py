@@ -2,30 +2,25 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
 
-_lock = threading.Lock()
-_limit = ExitStack()
-_holders = 0
+_is_held = threading.Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit belongs to the whole process, so the first to enter sets it and the last lifts it.
+    """The first to enter sets the limit and lifts it. Any that overlap with it do neither.
 
-    With a limit each, two runs that overlap would each restore what the other had set.
+    With a limit each, two runs would each restore what the other had set. Nor can the last to leave
+    lift it, since threadpoolctl ignores every thread but the one that set it.
     """
-    global _holders
-    with _lock:
-        if not _holders:
-            _limit.enter_context(threadpool_limits(1, user_api="blas"))
-        _holders += 1
-    try:
+    if not _is_held.acquire(blocking=False):
         yield
+        return
+    try:
+        with threadpool_limits(1, user_api="blas"):
+            yield
     finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _limit.close()
+        _is_held.release()
