@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, Unpack
 
 from seisinv.api import workflows
-from seisinv.api.arguments import Config, Options, Traces
+from seisinv.api.arguments import BREAK_EVEN, Config, Options, Traces
 from seisinv.api.running import execute
 from seisinv.config.schema import Cube
 from seisinv.results.inversion import (
@@ -67,6 +67,9 @@ def simulate(
     config: Config = None,
     *,
     draws: int | None = None,
+    zones: bool | None = None,
+    prior: ZonePrior = None,
+    integrate_scale: bool | None = None,
     **options: Unpack[Options],
 ) -> SimulationResult:
     """Draws from the posterior, or from the prior with no traces, and their exceedance volume.
@@ -75,15 +78,22 @@ def simulate(
         traces: One or more files, or an array with a trace in each row; or none.
         config: A YAML file, the same as nested dicts, or another result's `settings`.
         draws: How many; 1000 by default.
+        zones: Draw a zone, or no zone, with each profile.
+        prior: With `zones`: "half-zero" (the default), "uniform", or the probability of no zone.
+        integrate_scale: With `zones`: treat a common factor on all variances as unknown.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> record = simulate("data/seis02.txt").record
     >>> round(record["volume_mean"], 1), round(record["volume_of_mean"], 1)
     (9.0, 4.4)
     """
-    return execute(
-        "simulate", workflows.run_simulate, traces, config, {"exceedance.draws": draws}, options
-    )
+    own = {
+        "exceedance.draws": draws,
+        "exceedance.zones": zones,
+        "zones.prior": prior,
+        "scale.integrate": integrate_scale,
+    }
+    return execute("simulate", workflows.run_simulate, traces, config, own, options)
 
 
 def zones(
@@ -92,6 +102,7 @@ def zones(
     *,
     prior: ZonePrior = None,
     integrate_scale: bool | None = None,
+    break_even: float | None = None,
     **options: Unpack[Options],
 ) -> ZonesResult:
     """The probability of a zone, and its top, base and thickness.
@@ -101,13 +112,15 @@ def zones(
         config: A YAML file, the same as nested dicts, or another result's `settings`.
         prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
         integrate_scale: Treat a common factor on all variances as unknown.
+        break_even: The thickness that pays: in metres if the config has `decision.break_even_m`,
+            and else in samples or ms.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> result = zones(["data/seis01.txt", "data/seis02.txt"])
     >>> result["map_top"], result["p_no_zone"].round(3)
     (array([43, 50]), array([0.   , 0.213]))
     """
-    own = {"zones.prior": prior, "scale.integrate": integrate_scale}
+    own = {"zones.prior": prior, "scale.integrate": integrate_scale, BREAK_EVEN: break_even}
     return execute("zones", workflows.run_zones, traces, config, own, options)
 
 
@@ -117,6 +130,7 @@ def decide(
     *,
     prior: ZonePrior = None,
     integrate_scale: bool | None = None,
+    break_even: float | None = None,
     **options: Unpack[Options],
 ) -> DecisionResult:
     """All that `zones` gives, and whether to invest. `invest` is empty where it cannot be said.
@@ -126,12 +140,14 @@ def decide(
         config: A YAML file, the same as nested dicts, or another result's `settings`.
         prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
         integrate_scale: Treat a common factor on all variances as unknown.
+        break_even: The thickness that pays: in metres if the config has `decision.break_even_m`,
+            and else in samples or ms.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
-    >>> decide("data/seis02.txt", set={"decision.break_even": 2}).record["verdict"]
+    >>> decide("data/seis02.txt", break_even=2).record["verdict"]
     'invest'
     """
-    own = {"zones.prior": prior, "scale.integrate": integrate_scale}
+    own = {"zones.prior": prior, "scale.integrate": integrate_scale, BREAK_EVEN: break_even}
     return execute("decide", workflows.run_decide, traces, config, own, options)
 
 

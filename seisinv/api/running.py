@@ -1,34 +1,37 @@
 """What surrounds every workflow: checking inputs, putting the result in words, and saving it."""
 
-import os
-import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-import numpy as np
+from msgspec.structs import replace
 
-from seisinv import __version__
-from seisinv.api.arguments import Config, Options, Traces, as_inputs, config_file, resolve_settings
-from seisinv.config.parsing import format_yaml
+from seisinv.api.arguments import (
+    Config,
+    Options,
+    Traces,
+    as_inputs,
+    config_file,
+    require_files_or_suggest,
+    resolve,
+)
+from seisinv.api.relevance import Run, unused_settings, why_not_varied
+from seisinv.api.saving import default_folder, input_name, save
 from seisinv.config.schema import Settings
-from seisinv.config.settings import named_files, to_plain
-from seisinv.config.values import Source
-from seisinv.config.version import FORMAT_VERSION
+from seisinv.config.settings import named_files
 from seisinv.engine.execution import Execution
 from seisinv.engine.run import Context
-from seisinv.errors import InputError, OutputError, printable
-from seisinv.io.files import STANDARD_INPUT, require_files
-from seisinv.io.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
-from seisinv.io.records import csv_bytes
+from seisinv.errors import ConfigError, InputError, printable
+from seisinv.io.folder import Manifest, OutputFolder
 from seisinv.model.inputs import Inputs
 from seisinv.model.operator_file import with_operator
 from seisinv.present import words
 from seisinv.results.base import Result
-from seisinv.results.calibration import Calibration
-from seisinv.results.tools import SynthResult
-from seisinv.survey.blocks import file_name
+from seisinv.results.varied import VariedResult
+
+if TYPE_CHECKING:
+    from seisinv.present.figures.style import Picture
 
 _R = TypeVar("_R", bound=Result)
 
@@ -44,116 +47,115 @@ def execute(
     own: Mapping[str, Any],
     options: Options,
 ) -> _R:
-    """Run a workflow. `own` holds the command's own options, by dotted key."""
-    settings, inputs = resolve_settings(config, own, options), as_inputs(traces)
+    """Run a workflow. `own` holds the command's own options, by dotted key.
+
+    With `vary`, the result is a `VariedResult` in place of the workflow's own kind.
+    """
+    request, inputs = resolve(command, config, own, options), as_inputs(traces)
+    paths = [each for each in inputs if isinstance(each, Path)]
     if not inputs and command not in _WITHOUT_TRACES:
         raise InputError(f"{command} needs traces. Give a file or an array.")
-    paths = [each for each in inputs if isinstance(each, Path)]
+    settings = request.settings
+    _require_files(command, paths, settings)
+    runs = _runs(command, settings, inputs)
+    notes = list(unused_settings(runs, request.option_keys))
+    if settings.vary and (reason := why_not_varied(next(iter(settings.vary)), runs)):
+        if "vary" in request.option_keys:
+            raise ConfigError(f"--vary: {reason}")
+        notes.append(f"The config's `vary` is left out: {reason}")
+        settings = replace(settings, vary=None)
+    if command not in _WITHOUT_MODEL and not _varies_operator(settings):
+        settings = with_operator(settings, paths)
+    used = [*paths, *named_files(settings).values()]
+    if request.config_files:
+        notes += request.config_files.changes(used)
+    execution = Execution(options.get("workers"), options.get("scheduler"), options.get("progress"))
+    if not inputs and command != "synth" and (execution.workers or execution.scheduler):
+        notes.append("--workers and --scheduler have no effect without traces.")
+
+    protected, out = [*used, *filter(None, [config_file(config)])], options.get("out")
+    folder = None
+    if out is True:
+        folder = default_folder(command, inputs, settings, protected)
+    elif out:
+        folder = OutputFolder(Path(out), command, protected)
+    manifest = Manifest(
+        product="seisinv",
+        command=command,
+        command_line=[printable(word) for word in options.get("command_line", ())],
+        inputs=[input_name(each) for each in inputs],
+    )
+    with folder or nullcontext():
+        with execution.connected() as connected:
+            context = Context(folder, connected, options.get("figures", folder is not None))
+            result = _worded(command, workflow, inputs, settings, context)
+        result.warnings = [*notes, *result.warnings]
+        if context.wants_figures:
+            _draw(result, folder, manifest)
+        if folder:
+            save(result, folder, manifest)
+    return cast(_R, result)
+
+
+def _require_files(command: str, paths: list[Path], settings: Settings) -> None:
     files = {
         f"input {n}" if len(paths) > 1 else "the input": path for n, path in enumerate(paths, 1)
     }
     named = named_files(settings) if command != "info" else {}
-    require_files(
+    require_files_or_suggest(
         files | {k: p for k, p in named.items() if command == "calibrate" or "wells" not in k}
     )
-    if command not in _WITHOUT_MODEL:
-        settings = with_operator(settings, paths)
-    execution = Execution(options.get("workers"), options.get("scheduler"), options.get("progress"))
 
-    names = [_input_name(each) for each in inputs]
-    protected = [*paths, *named_files(settings).values(), *filter(None, [config_file(config)])]
-    out = options.get("out")
-    folder = None
-    if out is True:
-        folder = _default_folder(command, inputs, names, settings, protected)
-    elif out:
-        folder = OutputFolder(Path(out), protected)
-    context = Context(folder, execution, options.get("figures", folder is not None))
-    with folder or nullcontext():
+
+def _varies_operator(settings: Settings) -> bool:
+    return any(key.startswith(("operator", "wavelet")) for key in settings.vary or ())
+
+
+def _runs(command: str, settings: Settings, inputs: Inputs) -> list[Run]:
+    """One for each varied value, all of which are thus checked before any is run."""
+    if not settings.vary:
+        return [Run(command, settings, inputs)]
+    from seisinv.api.varying import with_value
+
+    ((key, values),) = settings.vary.items()
+    return [Run(command, with_value(settings, key, each), inputs) for each in values]
+
+
+def _worded(
+    command: str,
+    workflow: Callable[[Inputs, Settings, Context], Result],
+    inputs: Inputs,
+    settings: Settings,
+    context: Context,
+) -> Result:
+    if not settings.vary:
         result = workflow(inputs, settings, context)
         result.findings, result.warnings = words.findings(result), words.warnings(result)
-        manifest = Manifest(product="seisinv", command=command, inputs=names)
-        manifest.command_line = [printable(word) for word in options.get("command_line", ())]
-        if context.wants_figures:
-            _draw(result, folder, manifest)
-        if folder:
-            _save(result, folder, manifest)
-    return result
+        return result
+    from seisinv.api.varying import run_varied
+    from seisinv.present.words.varied import findings, warnings
+
+    varied = run_varied(command, workflow, inputs, settings, context)
+    varied.findings, varied.warnings = findings(varied), warnings(varied)
+    if command == "calibrate" and context.folder and varied.has_model:
+        varied.findings.append("The model for the Nth value is in value-N.config.yaml.")
+    return varied
 
 
-def _input_name(given: object) -> str:
-    if not isinstance(given, Path):
-        return "array"
-    return "-" if given == STANDARD_INPUT else printable(given.resolve())
+def _pictures(result: Result) -> Iterable["Picture"]:
+    from seisinv.present import figures
 
+    if isinstance(result, VariedResult):
+        from seisinv.present.figures.varied import draw
 
-def _default_folder(
-    command: str, inputs: Inputs, names: list[str], settings: Settings, protected: list[Path]
-) -> OutputFolder:
-    """`out/INPUT-COMMAND`, marked further if that holds results for other inputs, or an input."""
-    stems = [each.stem if isinstance(each, Path) else "array" for each in inputs]
-    words = ["+".join("stdin" if stem == "-" else stem for stem in stems[:3]), command]
-    for key in ("trace", "inline", "crossline"):
-        if (chosen := getattr(settings.select, key)) is not None:
-            words.append(key + "_".join(map(str, dict.fromkeys(np.ravel(chosen).tolist()))))
-    path = Path("out", "-".join(file_name(word) for word in words if word))
-    earlier = read_manifest(path)
-    if earlier is None or earlier.inputs == names:
-        try:
-            return OutputFolder(path, protected)
-        except OutputError:
-            names = [*names, *map(str, protected)]
-    mark = zlib.crc32(os.fsencode("\n".join(names)))
-    return OutputFolder(path.with_name(f"{path.name}-{mark:08x}"), protected)
+        return draw(result)
+    return figures.draw(result)
 
 
 def _draw(result: Result, folder: OutputFolder | None, manifest: Manifest) -> None:
-    from seisinv.present.figures import draw
-
-    for picture in draw(result):
+    for picture in _pictures(result):
         if folder is None:
             result.figures[picture.name] = picture.figure
         else:
             picture.save(folder.new_file(f"{picture.name}.png"))
             manifest.figures[f"{picture.name}.png"] = picture.caption
-
-
-def _save(result: Result, folder: OutputFolder, manifest: Manifest) -> None:
-    if not folder.has(SUMMARY):
-        folder.append(SUMMARY, csv_bytes(next(iter(result.store))))
-    if result.is_shown_by_trace:
-        for name, table in result.tables.items():
-            folder.append(f"{name}.csv", csv_bytes(table))
-    if isinstance(result, SynthResult):
-        manifest.settings = result.config_text
-    elif not isinstance(result, Calibration) or result.has_model:
-        manifest.settings = _config_text(result, folder, manifest)
-    if manifest.settings:
-        folder.append(CONFIG, manifest.settings.encode())
-    manifest.title, manifest.note = result.settings.title, result.settings.note
-    manifest.findings, manifest.warnings = result.findings, result.warnings
-    manifest.digest = result.digest
-    folder.commit(manifest)
-    result.folder = folder.path
-
-
-def _config_text(result: Result, folder: OutputFolder, manifest: Manifest) -> str:
-    """The resolved settings. Arrays become files beside them, and other files get full paths."""
-
-    def store(key: str, source: Source) -> Any:
-        if source.path:
-            return str(source.path.resolve())
-        if isinstance(source.value, float):
-            return source.value
-        name = {"wavelet.file": "wavelet", "prior.mean": "background"}.get(key, key) + ".txt"
-        np.savetxt(folder.new_file(name), source.value.reshape(len(source.value), -1), fmt="%s")
-        return name
-
-    values = to_plain(result.settings, store)
-    values["run"] = {
-        "format": FORMAT_VERSION,
-        "version": __version__,
-        "command": manifest.command,
-        "inputs": manifest.inputs,
-    }
-    return format_yaml(values)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import seisinv
-from seisinv.cli import calibrate, synth
+from seisinv.cli import calibrate, keys, synth
 from seisinv.cli.options import FILES, Common, Format, Pair, option, with_common_options
 from seisinv.errors import printable
 
@@ -37,6 +37,16 @@ Prior = Annotated[
 Integrate = Annotated[
     bool,
     option("--integrate-scale", help="Treat the variances' common scale as unknown.", panel=ZONES),
+]
+Zones = Annotated[bool, option("--zones", help="Average over candidate zones.", panel=ZONES)]
+BreakEven = Annotated[
+    float | None,
+    option(
+        "--break-even",
+        help="The thickness that pays: in m if the config's is, else in samples or ms.",
+        panel=ZONES,
+        metavar="N",
+    ),
 ]
 
 
@@ -82,9 +92,7 @@ def posterior(
             "--realisations", help="Also write this many seeded draws.", panel="Cubes", metavar="N"
         ),
     ] = None,
-    zones: Annotated[
-        bool, option("--zones", help="Average over candidate zones.", panel=ZONES)
-    ] = False,
+    zones: Zones = False,
     prior: Prior = None,
     integrate_scale: Integrate = False,
 ) -> None:
@@ -98,25 +106,39 @@ def simulate(
     common: Common,
     traces: OptionalTraces = None,
     draws: Annotated[int | None, option("--draws", help="Default: 1000.", metavar="N")] = None,
+    zones: Zones = False,
+    prior: Prior = None,
+    integrate_scale: Integrate = False,
 ) -> None:
     """Draws and their exceedance volume: from the posterior, or the prior with no traces."""
-    common.run("simulate", traces or None, draws=draws)
+    own = {"zones": zones, "prior": prior, "integrate_scale": integrate_scale}
+    common.run("simulate", traces or None, draws=draws, **own)
 
 
 @command(INVERT, "zones seis01.txt --prior half-zero")
 def zones(
-    common: Common, traces: Traces, prior: Prior = None, integrate_scale: Integrate = False
+    common: Common,
+    traces: Traces,
+    prior: Prior = None,
+    integrate_scale: Integrate = False,
+    break_even: BreakEven = None,
 ) -> None:
     """The probability of a zone, and its top, base and thickness."""
-    common.run("zones", traces, prior=prior, integrate_scale=integrate_scale)
+    common.run("zones", traces, prior=prior, integrate_scale=integrate_scale, break_even=break_even)
 
 
-@command(INVERT, "decide seis01.txt --set decision.break_even=12")
+@command(INVERT, "decide seis01.txt --break-even 12 --vary zones.prior=0.1,0.5,0.9")
 def decide(
-    common: Common, traces: Traces, prior: Prior = None, integrate_scale: Integrate = False
+    common: Common,
+    traces: Traces,
+    prior: Prior = None,
+    integrate_scale: Integrate = False,
+    break_even: BreakEven = None,
 ) -> None:
     """Invest or not, with the risk and the value of perfect information."""
-    common.run("decide", traces, prior=prior, integrate_scale=integrate_scale)
+    common.run(
+        "decide", traces, prior=prior, integrate_scale=integrate_scale, break_even=break_even
+    )
 
 
 @command(EXAMINE, "scale seis01.txt --zone 43 57")
@@ -149,7 +171,7 @@ def check(
     common.run("check", traces, permutations=permutations)
 
 
-@command(PREPARE, "info cube.sgy", "operator", "seed")
+@command(PREPARE, "info cube.sgy", "operator", "seed", "vary")
 def info(
     common: Common,
     file: Annotated[
@@ -165,7 +187,8 @@ def info(
 
 
 command(PREPARE, calibrate.EXAMPLE)(calibrate.calibrate)
-command(PREPARE, synth.EXAMPLE, *synth.OMITTED)(synth.synth)
+command(PREPARE, synth.EXAMPLE, "vary", *synth.OMITTED)(synth.synth)
+app.command(rich_help_panel=PREPARE, epilog="Example: seisinv keys noise")(keys.keys)
 
 
 @app.command(rich_help_panel=PREPARE, epilog="Example: seisinv report out")

@@ -43,9 +43,18 @@ class Common:
         list[str] | None,
         option(
             "--set",
-            help="Override a setting, such as noise.variance=0.1. Repeatable.",
+            help="Such as noise.variance=0.1. Repeatable. `seisinv keys` lists the keys.",
             panel=MODEL,
             metavar="KEY=VALUE",
+        ),
+    ] = None
+    vary: Annotated[
+        list[str] | None,
+        option(
+            "--vary",
+            help="Repeat the run for each value of one setting.",
+            panel=MODEL,
+            metavar="KEY=A,B,C",
         ),
     ] = None
     operator: Annotated[
@@ -121,6 +130,7 @@ class Common:
                 **({"config": self.config} if self.config else {}),
                 **{key: value for key, value in own.items() if value is not False},
                 set=_assignments(self.set or []),
+                vary=_varied(self.vary or []),
                 operator=self.operator,
                 seed=self.seed,
                 out=self.out or True,
@@ -173,6 +183,17 @@ def _assignments(pairs: list[str]) -> dict[str, Any]:
             raise ConfigError(f"--set {pair}: give KEY=VALUE, such as noise.variance=0.1.")
         values[key.strip()] = parse_yaml(text, f"--set {key}")
     return values
+
+
+def _varied(given: list[str]) -> dict[str, list[Any]] | None:
+    from seisinv.config.parsing import parse_yaml
+
+    if not given:
+        return None
+    key, _, text = given[0].partition("=")
+    if given[1:] or not (key.strip() and text.strip()):
+        raise ConfigError("Give --vary once, as KEY=A,B,C, such as --vary zones.prior=0.1,0.5,0.9.")
+    return {key.strip(): parse_yaml(f"[{text}]", f"--vary {key}")}
 
 
 def _span(text: str | None, name: str) -> tuple[int, int] | None:

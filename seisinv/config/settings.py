@@ -1,21 +1,19 @@
 """Settings from a config and the options that override it, and back to plain values."""
 
-import difflib
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from seisinv.config.schema import ALTERNATIVES, Settings, Wavelet
-from seisinv.config.values import Source
+from seisinv.config.keys import all_keys
+from seisinv.config.mending import explain, value_at
+from seisinv.config.schema import ALTERNATIVES, Settings
+from seisinv.config.values import Source, unmasked
 from seisinv.config.version import FORMAT_VERSION
-from seisinv.config.wells import Well
-from seisinv.errors import ConfigError, printable
+from seisinv.errors import ConfigError
 
 Locate = Callable[[Path], Path]
 """Turns a path as the user wrote it into the file that it means."""
@@ -31,29 +29,35 @@ def convert(values: Any, source: str, locate: Locate) -> Settings:
             return Source(locate(Path(value)))
         if isinstance(value, bool | dict):
             raise TypeError("Expected a file name or numbers")
-        numbers = np.array(value, dtype=float)
+        numbers = np.array(unmasked(value), dtype=float)
         if numbers.ndim == 0 and not abs(numbers) < 1e60:
             raise ValueError("Expected a finite number")
         return Source(numbers if numbers.ndim else float(numbers))
 
     values = _plain(values or {})
-    saved_by = _get(values, "run.format")
+    saved_by = value_at(values, "run.format")
     if isinstance(saved_by, int) and saved_by > FORMAT_VERSION:
         raise ConfigError(f"{source} was saved by a later seisinv. Upgrade seisinv to use it.")
     try:
         settings = msgspec.convert(values, Settings, strict=False, dec_hook=as_source)
     except msgspec.ValidationError as error:
-        raise ConfigError(f"{source}: {_explain(str(error), values)}") from None
+        raise ConfigError(f"{source}: {explain(str(error), values)}") from None
     for one, other in ALTERNATIVES:
-        if _get(values, one) is not None and _get(values, other) is not None:
+        if value_at(values, one) is not None and value_at(values, other) is not None:
             raise ConfigError(f"{source}: {one} and {other} are both given. Keep one of them.")
+    for key, given in (settings.vary or {}).items():
+        if key in all_keys() and all_keys()[key].takes_files:
+            try:
+                given[:] = [None if each is None else as_source(Source, each) for each in given]
+            except (TypeError, ValueError) as error:
+                raise ConfigError(f"{source}: vary {key}: {error}. Correct that value.") from None
     return settings
 
 
 def override(settings: Settings, changes: Mapping[str, Any], locate: Locate) -> Settings:
     """Replace the values at dotted keys. A `None` restores the default."""
     values = to_plain(settings, lambda key, source: source)
-    flat = dict(_flattened(changes))
+    flat = dict(flattened(changes))
     for pair in ALTERNATIVES:
         for given, replaced in (pair, pair[::-1]):
             if any(f"{key}.".startswith(f"{given}.") and flat[key] is not None for key in flat):
@@ -73,6 +77,8 @@ def to_plain(settings: Settings, store: Callable[[str, Source], Any]) -> dict[st
             names = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
             items = ((name, plain(item, f"{key}.{name}".lstrip("."))) for name, item in names)
             return {name: item for name, item in items if not _is_unset(item)}
+        if isinstance(value, dict):
+            return {name: plain(item, f"{key}.{name}") for name, item in value.items()}
         if isinstance(value, list | tuple):
             return [plain(item, f"{key}.{number}") for number, item in enumerate(value, start=1)]
         return (
@@ -91,6 +97,12 @@ def named_files(settings: Settings) -> dict[str, Path]:
     return {key: source.path for key, source in sources.items() if source.path}
 
 
+def changed_keys(settings: Settings) -> list[str]:
+    """The keys whose values are not the defaults."""
+    known, values = all_keys(), flattened(to_plain(settings, lambda key, source: source))
+    return [key for key, value in values if key in known and value != known[key].default]
+
+
 def _is_unset(value: Any) -> bool:
     return value is None or (isinstance(value, dict | list) and not value)
 
@@ -107,18 +119,13 @@ def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Dotted keys and their values. `vary` is one value, since it holds dotted keys itself."""
     for key, value in values.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{key}.")
+        if isinstance(value, Mapping) and f"{prefix}{key}" != "vary":
+            yield from flattened(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
-
-
-def _get(values: Any, key: str) -> Any:
-    for part in key.split("."):
-        values = values.get(part) if isinstance(values, dict) else None
-    return values
 
 
 def _set(values: dict[str, Any], key: str, value: Any) -> None:
@@ -130,58 +137,3 @@ def _set(values: dict[str, Any], key: str, value: Any) -> None:
             values[section] = {}
         values = values[section]
     values[last] = value
-
-
-@cache
-def all_keys() -> list[str]:
-    """Every dotted key that a config may hold."""
-    keys = [f"calibration.wells.{name}" for name in Well.__struct_encode_fields__]
-    for name, default in msgspec.structs.asdict(Settings(wavelet=Wavelet())).items():
-        keys += [
-            name,
-            *(f"{name}.{key}" for key in getattr(default, "__struct_encode_fields__", ())),
-        ]
-    return keys
-
-
-def _explain(message: str, values: Any) -> str:
-    """msgspec's complaint in the config's own terms."""
-    cause, _, place = message.partition(" - at `")
-    key = re.sub(r"^.*\$\.?|\[\d+\]|`", "", place)
-    if unknown := re.match(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
-        key = f"{key}.{unknown[1]}".lstrip(".")
-        known = all_keys()
-        near = difflib.get_close_matches(key, known, 1, 0.8)
-        near = near or [each for each in known if each.endswith(f".{unknown[1]}")]
-        near = near or difflib.get_close_matches(key, known, 1, 0.6)
-        remedy = f"Did you mean {' or '.join(near)}?" if near else "Remove it."
-        if key in known:
-            remedy = "In a file, indent the key under its section instead of joining them by a dot."
-        return f"unknown key {printable(key)}. {remedy}"
-    value = _get(values, key) if key else values
-    shown = "" if value is None else f" is {printable(repr(value))[:60]}"
-    cause = printable(cause).replace("`", "").replace(" | null", "").replace("float", "a number")
-    cause = cause.replace("array", "a list like [a, b]").replace("object", "`key: value` lines")
-    if place.startswith("key"):
-        return (
-            f"{key or 'the config'} has a number for a key. Write decimals with a point, not a "
-            "comma."
-        )
-    if "enum" in cause:
-        cause = f"Expected {_choices(key)}"
-    return f"{key or 'the config'}{shown}. {cause}. Correct that value."
-
-
-def _choices(key: str) -> str:
-    """The words that a key accepts."""
-    kinds: list[Any] = [msgspec.inspect.type_info(Settings)]
-    parts = key.split(".")
-    words: list[str] = []
-    while kinds:
-        kind = kinds.pop()
-        words += getattr(kind, "values", ())
-        kinds += [*getattr(kind, "types", ()), *filter(None, [getattr(kind, "item_type", None)])]
-        if hasattr(kind, "fields"):
-            name = parts.pop(0)
-            kinds += [each.type for each in kind.fields if each.encode_name == name]
-    return "one of " + ", ".join(words)

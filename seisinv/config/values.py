@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from msgspec import Meta, Struct
 
 Number = Annotated[float, Meta(ge=-1e60, le=1e60)]
@@ -13,6 +14,13 @@ Interval = Annotated[float, Meta(ge=1e-6, le=1e6)]
 Line = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 HeaderByte = Annotated[int, Meta(ge=1, le=237)]
 TimeUnit = Literal["ms", "s"]
+
+
+def unmasked(values: Any) -> Any:
+    """With NaN for whatever is masked, in an array or at any depth of a list."""
+    if isinstance(values, np.ma.MaskedArray) and values.dtype.kind in "fiu":
+        return np.ma.filled(values.astype(float), np.nan)
+    return [unmasked(each) for each in values] if isinstance(values, list | tuple) else values
 
 
 class Source:

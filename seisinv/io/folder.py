@@ -1,6 +1,9 @@
-"""The output folder: a run appears in it whole or not at all, and replaces only its own files."""
+"""The output folder: a run appears in it whole or not at all, and nothing there is lost.
 
-import itertools
+A run replaces only unchanged files of the same command, and only when it succeeds.
+"""
+
+import copy
 import shutil
 import tempfile
 from collections.abc import Iterable
@@ -11,78 +14,62 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from seisinv import __version__
-from seisinv.config.version import FORMAT_VERSION
 from seisinv.errors import OutputError, printable
+from seisinv.io.earlier import CONFIG, REPORT, REPORT_MARK, EarlierRun, Move, is_our_report
 from seisinv.io.files import label
+from seisinv.io.fingerprint import Fingerprint
+from seisinv.io.manifest import MANIFEST, Manifest, read_manifest
 
-MANIFEST, CONFIG, SUMMARY, REPORT = "run.json", "config.yaml", "summary.csv", "report.html"
-REPORT_MARK = '<meta name="generator" content="seisinv">'
+__all__ = [
+    "CONFIG",
+    "MANIFEST",
+    "REPORT",
+    "REPORT_MARK",
+    "SUMMARY",
+    "Manifest",
+    "OutputFolder",
+    "is_our_report",
+    "read_manifest",
+]
+
+SUMMARY = "summary.csv"
+FAILED = "failed"
+"""The subfolder for a failure that may not replace a success."""
+
 _STAGING = ".seisinv-unfinished-"
-
-
-class Manifest(msgspec.Struct, kw_only=True):
-    """`run.json`: what a finished run wrote, and what it found."""
-
-    product: str
-    format: int = FORMAT_VERSION
-    version: str = __version__
-    command: str = ""
-    command_line: list[str] = []
-    """The words that were typed, from `seisinv` on. A run from Python has none."""
-    inputs: list[str] = []
-    files: list[str] = []
-    settings: str = ""
-    """The resolved config, as it was written."""
-    title: str | None = None
-    note: str | None = None
-    findings: list[str] = []
-    warnings: list[str] = []
-    digest: dict[str, Any] = {}
-    figures: dict[str, str] = {}
-    """The caption of each figure's file."""
-
-
-def is_our_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return REPORT_MARK.encode() in file.read(400)
-
-
-def read_manifest(folder: Path) -> Manifest | None:
-    """The manifest, if a run of seisinv finished in this folder."""
-    try:
-        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
-    except (OSError, ValueError, msgspec.DecodeError):
-        return None
-    if manifest.product != "seisinv":
-        return None
-    if manifest.format > FORMAT_VERSION:
-        raise OutputError(f"{label(folder)} was written by a later seisinv. Upgrade seisinv.")
-    manifest.files = [name for name in manifest.files if Path(name).name == name != ".."]
-    return manifest
 
 
 class OutputFolder:
     """Files are written to a hidden folder, and moved into place together by `commit`."""
 
-    def __init__(self, path: Path, inputs: Iterable[Path]) -> None:
-        self.path = path
-        earlier = read_manifest(path)
-        self._earlier = [MANIFEST, *earlier.files] if earlier else []
-        if is_our_report(path / REPORT):
-            self._earlier.append(REPORT)  # It would describe results that are gone.
-        self._earlier_config = earlier.settings.encode() if earlier else b""
+    def __init__(self, path: Path, command: str, inputs: Iterable[Path]) -> None:
+        self._command, self._inputs = command, list(inputs)
         self._open: dict[str, BinaryIO] = {}
         self._names: list[str] = []
-        owned = {path.resolve() / name for name in self._earlier}
-        for file in inputs:
+        self._prefix = ""
+        self._aim_at(path)
+
+    def _aim_at(self, path: Path) -> None:
+        self.path, self._earlier = path, EarlierRun(path)
+        if (file := self._input_among(self._earlier)) is not None:
+            raise OutputError(
+                f"{label(file)} is an input, and belongs to the run in {label(path)} that this "
+                "one would replace. Choose another folder with --out."
+            )
+        manifest = self._earlier.manifest
+        if manifest and manifest.command != self._command:
+            raise OutputError(
+                f"{label(path)} holds the results of `{printable(manifest.command)}`, and a run "
+                "replaces only those of the same command. Choose another folder with --out, such "
+                f"as {label(path / self._command)}."
+            )
+
+    def _input_among(self, run: EarlierRun) -> Path | None:
+        owned = {run.folder.resolve() / name for name in run.names}
+        for file in self._inputs:
             if {file.resolve(), file.parent.resolve() / file.name} & owned:
-                raise OutputError(
-                    f"{label(file)} is an input, and belongs to the run in {label(path)} that this "
-                    "one would replace. Choose another folder with --out."
-                )
+                return file
+        return None
 
     def __enter__(self) -> "OutputFolder":
         self._created = [each for each in (self.path, *self.path.parents) if not each.exists()]
@@ -120,58 +107,100 @@ class OutputFolder:
 
     def _require_free(self, name: str) -> None:
         target = self.path / name
-        is_ours = name in self._earlier and not target.is_dir()
+        is_ours = name in self._earlier.names and not target.is_dir()
         if (target.exists() or target.is_symlink()) and not is_ours:
             raise OutputError(
                 f"{label(target)} exists, and no run of seisinv wrote it. "
                 "Move it, or choose another folder with --out."
             )
 
+    def part(self, prefix: str) -> "OutputFolder":
+        """The same folder for one of several runs, whose names get a prefix.
+
+        Its summary is dropped: the caller writes one for them all.
+        """
+        part = copy.copy(self)
+        part._prefix = prefix
+        return part
+
+    def full_name(self, name: str) -> str:
+        return self._prefix + name
+
     def new_file(self, name: str) -> Path:
         """Where to write a file that will appear under this name."""
+        name = self.full_name(name)
         self._require_free(name)
         self._names.append(name)
         return self.staging / name
 
     def has(self, name: str) -> bool:
-        return name in self._names
+        return self.full_name(name) in self._names
 
     def append(self, name: str, content: Any) -> None:
         """Add bytes, or an array's bytes, to a file."""
-        if name not in self._open:
-            self._open[name] = self.new_file(name).open("wb")
-        self._open[name].write(content)
+        if self._prefix and name == SUMMARY:
+            return
+        full_name = self.full_name(name)
+        if full_name not in self._open:
+            self._open[full_name] = self.new_file(name).open("wb")
+        self._open[full_name].write(content)
 
-    def commit(self, manifest: Manifest) -> None:
-        """Swap the earlier run's files for this one's, and swap back if anything fails."""
+    def close_files(self) -> None:
+        """Nothing more can be added to those written so far."""
         for file in self._open.values():
             file.close()
-        manifest.files = self._names
+
+    def spare_success(self) -> bool:
+        """Send this run, a failure, to a subfolder if it would replace one that succeeded."""
+        if not self._earlier.succeeded:
+            return False
+        self._aim_at(self.path / FAILED)
+        if not self.path.exists():
+            self.path.mkdir()
+            self._created.append(self.path)
+        return True
+
+    def commit(self, manifest: Manifest) -> list[Path]:
+        """Swap the earlier run's files for this one's. Gives the new names of those it kept."""
+        self.close_files()
+        for name in [*self._names, MANIFEST]:
+            self._require_free(name)
+        manifest.folder, manifest.files = printable(self.path.resolve()), self._names
+        manifest.fingerprints = {name: Fingerprint.of(self.staging / name) for name in self._names}
         (self.staging / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        retired = Path(tempfile.mkdtemp(dir=self.staging))
-        # The old manifest leaves first and the new one arrives last: no mixture looks finished.
-        moves = [
-            (self.path / name, self._keepsake(name) or retired / name)
-            for name in self._earlier
-            if (self.path / name).is_file()
+        replaced = [self._earlier, *self._earlier_failure()]
+        leaving = [
+            move
+            for run in replaced
+            for move in run.departures(self.staging, Path(tempfile.mkdtemp(dir=self.staging)))
         ]
-        moves += [(self.staging / name, self.path / name) for name in [*self._names, MANIFEST]]
-        begun = []
-        try:
-            for source, target in moves:
-                begun.append((source, target))
-                source.rename(target)
-        except BaseException:
-            for source, target in reversed(begun):
-                if not source.exists() and target.exists():
-                    target.rename(source)
-            raise
+        arriving = [Move(self.staging / name, self.path / name) for name in self._names]
+        # The old manifest leaves first and the new one arrives last: no mixture looks finished.
+        _move_all([*leaving, *arriving, Move(self.staging / MANIFEST, self.path / MANIFEST)])
         for abandoned in self.path.glob(f"{_STAGING}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
+        for failure in replaced[1:]:
+            with suppress(OSError):
+                failure.folder.rmdir()
+        return [move.target for move in leaving if move.target.parent == move.source.parent]
 
-    def _keepsake(self, name: str) -> Path | None:
-        """A free name to keep the config under, if the user has edited it."""
-        if name != CONFIG or (self.path / name).read_bytes() == self._earlier_config:
-            return None
-        names = (self.path / f"config.edited-{number}.yaml" for number in itertools.count(1))
-        return next(path for path in names if not path.exists())
+    def _earlier_failure(self) -> list[EarlierRun]:
+        """The run in the subfolder for failures, if it is one that this run supersedes."""
+        run = EarlierRun(self.path / FAILED)
+        if run.manifest is None or run.manifest.command != self._command:
+            return []
+        return [] if run.succeeded or self._input_among(run) else [run]
+
+
+def _move_all(moves: list[Move]) -> None:
+    """All of them or, if anything fails, none."""
+    begun = []
+    try:
+        for move in moves:
+            begun.append(move)
+            move.source.rename(move.target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not source.exists() and target.exists():
+                target.rename(source)
+        raise

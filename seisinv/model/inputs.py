@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError
-from seisinv.io.arrays import describe
+from seisinv.io.arrays import describe, is_npy
 from seisinv.io.inputs import open_traces
 from seisinv.model.operator_file import read_operator
 from seisinv.survey.layout import Survey, lay_out
@@ -19,6 +19,12 @@ Inputs = Sequence[Path | ArrayLike]
 def open_survey(inputs: Inputs, settings: Settings, samples: int | None) -> Survey | None:
     files = [open_traces(each, settings, samples) for each in inputs]
     for file in files:
+        is_sideways = file.samples != samples and (file.samples == 1 or file.count == samples)
+        if is_sideways and file.count > 1 and (file.path is None or is_npy(file.path)):
+            raise InputError(
+                f"{file.source} has shape ({file.count}, {file.samples}), but a trace is a row, "
+                "not a column. Transpose it, as with traces.T."
+            )
         if samples is not None and file.samples != samples:
             assert settings.operator is not None
             gaps = file.facts.get("empty_lines")

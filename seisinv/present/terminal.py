@@ -3,13 +3,20 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from seisinv.io.records import Columns, csv_bytes, json_bytes
+from seisinv.io.records import Columns, Record, csv_bytes, json_bytes
 from seisinv.present.numbers import number
 from seisinv.results.base import Result
+from seisinv.results.varied import VariedResult
 
-_TRACES_SIDE_BY_SIDE = 3
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+    from seisinv.present.manual import DescribedKey
+
+_SIDE_BY_SIDE = 3
 
 
 def print_blocks(blocks: Iterable[Columns], as_json: bool) -> None:
@@ -21,39 +28,70 @@ def print_blocks(blocks: Iterable[Columns], as_json: bool) -> None:
 
 def print_tables(result: Result) -> None:
     """Fields down the page, for a few traces side by side or as a digest of many."""
-    from rich import box
+    console = _console()
+    if isinstance(result, VariedResult):
+        _show_varied(console, result)
+    elif result.is_shown_by_trace:
+        _show_records(console, list(result), "trace")
+    else:
+        ranges = {name: list(values.values()) for name, values in result.digest["fields"].items()}
+        headings = [f"{result.digest['live_traces']:,} live traces", "min", "mean", "max"]
+        _show(console, headings, ranges)
+    for line in result.findings:
+        console.print(line, soft_wrap=not console.is_terminal)
+
+
+def print_keys(keys: Iterable["DescribedKey"]) -> None:
+    console, table = _console(), _table()
+    for heading in ("key", "default", "meaning"):
+        table.add_column(heading, no_wrap=heading == "key", overflow="fold")
+    for key in keys:
+        table.add_row(*key)
+    console.print(table)
+    console.print("\nA default marked * holds only with a matrix operator.")
+
+
+def _console() -> "Console":
     from rich.console import Console
-    from rich.table import Table
 
     console = Console(markup=False, emoji=False, highlight=False)
     console.on_broken_pipe = _raise_broken_pipe  # type: ignore[method-assign]
+    return console
 
-    def show(headings: list[Any], rows: dict[str, list[Any]]) -> None:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for index, heading in enumerate(headings):
-            table.add_column(
-                str(heading),
-                justify="right" if index else "left",
-                overflow="fold",
-                no_wrap=not index,
-            )
-        for name, values in rows.items():
-            if any(value not in (None, "ok") for value in values):
-                table.add_row(name, *map(number, values))
-        console.print(table)
-        console.print()
 
-    if not result.is_shown_by_trace:
-        ranges = {name: list(values.values()) for name, values in result.digest["fields"].items()}
-        show([f"{result.digest['live_traces']:,} live traces", "min", "mean", "max"], ranges)
-    else:
-        records = list(result)
-        for start in range(0, len(records), _TRACES_SIDE_BY_SIDE):
-            some = records[start : start + _TRACES_SIDE_BY_SIDE]
-            rows = {name: [record[name] for record in some] for name in result.fields}
-            show(["trace", *rows.pop("trace")], rows)
-    for line in result.findings:
-        console.print(line, soft_wrap=not console.is_terminal)
+def _table() -> "Table":
+    from rich import box
+    from rich.table import Table
+
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+
+
+def _show_varied(console: "Console", result: VariedResult) -> None:
+    """The values side by side: for each of a few traces, or for the survey's totals."""
+    from seisinv.present.words.varied import by_trace
+
+    for records in by_trace(result) if result.is_shown_by_trace else [result.rows]:
+        _show_records(console, records, result.key)
+
+
+def _show_records(console: "Console", records: list[Record], heading: str) -> None:
+    names = dict.fromkeys(name for record in records for name in record)
+    for start in range(0, len(records), _SIDE_BY_SIDE):
+        some = records[start : start + _SIDE_BY_SIDE]
+        rows = {name: [record.get(name) for record in some] for name in names}
+        _show(console, [heading, *rows.pop(heading)], rows)
+
+
+def _show(console: "Console", headings: list[Any], rows: dict[str, list[Any]]) -> None:
+    table = _table()
+    for index, heading in enumerate(headings):
+        justify: Any = "right" if index else "left"
+        table.add_column(str(heading), justify=justify, overflow="fold", no_wrap=not index)
+    for name, values in rows.items():
+        if any(value not in (None, "ok") for value in values):
+            table.add_row(name, *map(number, values))
+    console.print(table)
+    console.print()
 
 
 def _raise_broken_pipe() -> None:
@@ -78,7 +116,7 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None] | None
             )
             bar.add_task(description, total=total)
             bar.start()
-        bar.update(bar.task_ids[0], completed=done)
+        bar.update(bar.task_ids[0], completed=done, total=total)
 
     try:
         yield update if sys.stderr.isatty() else None

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -9,18 +10,36 @@ import numpy as np
 import pytest
 
 import seisinv
-from seisinv.io.folder import OutputFolder
+from seisinv.io import fingerprint
+from seisinv.io.folder import OutputFolder, read_manifest
 from tests.helpers import DATA, read_csv, snapshot, write
 
 
+def names(folder):
+    return {path.name for path in Path(folder).iterdir()}
+
+
 def test_a_rerun_replaces_its_own_files_and_no_others(cli):
-    cli("posterior seis00.txt -o run")
-    cli("report run")
+    cli("posterior seis00.txt -o run --realisations 1 --no-figures")
     write("run/notes.txt", "mine")
-    write("run/sketch.png", "mine")
-    cli.record("svd -o run")
-    kept = {"config.yaml", "run.json", "summary.csv", "svd.csv", "notes.txt", "sketch.png"}
-    assert {path.name for path in Path("run").iterdir()} == kept
+    cli.record("posterior seis01.txt -o run")
+    assert names("run") == {"config.yaml", "run.json", "summary.csv", "profile.csv", "notes.txt"}
+
+
+def test_a_report_of_replaced_results_is_set_aside(cli):
+    cli.record("zones seis01.txt -o run")
+    cli("report run")
+    page = Path("run/report.html").read_bytes()
+    cli.record("zones seis02.txt -o run")
+    assert "report.html" not in names("run")
+    assert Path("run/report.earlier-1.html").read_bytes() == page
+
+
+def test_another_commands_results_are_never_replaced(cli):
+    cli("synth --exercise -o made")
+    before = snapshot("made")
+    assert "`synth`" in cli.refusal("info seis01.txt -o made")
+    assert snapshot("made") == before
 
 
 @pytest.mark.parametrize("name", ["summary.csv", "config.yaml", "zones.csv", "run.json"])
@@ -37,11 +56,55 @@ def test_an_input_is_never_replaced(cli):
     assert snapshot("made") == before
 
 
-def test_an_edited_config_is_kept(cli):
+@pytest.mark.parametrize("name", ["config.yaml", "zones.csv"])
+def test_an_edited_file_is_kept(cli, name):
     cli.record("zones seis01.txt -o run")
-    write("run/config.yaml", "# my changes\n")
+    for number in (1, 2):
+        edited = Path("run", name).read_text().replace("0", str(number), 1)
+        write(f"run/{name}", edited)
+        cli.record("zones seis01.txt -o run")
+        kept = Path("run", name.replace(".", f".edited-{number}."))
+        assert kept.read_text() == edited
+        assert str(kept) in cli.err
+
+
+def test_an_edit_between_the_sampled_pieces_of_a_large_file_is_kept(cli, monkeypatch):
+    monkeypatch.setattr(fingerprint, "SMALL_FILE_BYTES", 10_000)
+    monkeypatch.setattr(fingerprint, "_PIECES", 1)
     cli.record("zones seis01.txt -o run")
-    assert Path("run/config.edited-1.yaml").read_text() == "# my changes\n"
+    cli.record("zones seis02.txt -o run")
+    shutil.copytree("run", "copy", copy_function=shutil.copyfile)
+    cli.record("zones seis02.txt -o copy")
+    assert names("copy") == names("run") and len(names("run")) == 5
+    edited = bytearray(Path("run/zones.csv").read_bytes())
+    edited[len(edited) // 2] ^= 1
+    os.utime(write("run/zones.csv", bytes(edited)), (1, 1))
+    cli.record("zones seis02.txt -o run")
+    assert Path("run/zones.earlier-1.csv").read_bytes() == edited
+
+
+def test_a_failed_tie_leaves_the_good_model(cli, demo):
+    command = f"calibrate {demo}/survey.sgy -c {demo}/survey.yaml -o model --no-figures"
+    cli(command)
+    before = snapshot("model")
+    noise = np.random.default_rng(0).normal(size=200)
+    settings = seisinv.info(demo / "survey.sgy").record
+    axis = f"--set axis.step_ms=4 --set axis.start_ms={settings['start_ms']}"
+    np.save("noise.npy", noise)
+    well = f"--well {demo}/well.las --time-depth {demo}/time_depth.txt"
+    assert "ties" in cli(f"calibrate noise.npy {well} {axis} -o model", status=2)
+    assert before.items() < snapshot("model").items()
+    assert "model/failed" in cli.err
+    assert read_csv("model/failed/summary.csv")["ties"][0] == "false"
+    assert list(Path("model/failed").glob("*.png"))
+    cli(command)
+    assert snapshot("model") == before
+
+
+def test_the_manifest_has_the_words_that_were_typed(cli):
+    cli("zones seis01.txt --prior uniform -o run --no-figures")
+    words = "seisinv zones seis01.txt --prior uniform -o run --no-figures"
+    assert read_manifest(Path("run")).command_line == words.split()
 
 
 def test_a_manifest_cannot_reach_outside_its_folder(cli):
@@ -76,13 +139,49 @@ def test_the_saved_config_repeats_the_run(cli):
     assert cli.record("zones seis02.txt -c arrays/config.yaml") == first
 
 
-def test_a_folder_of_format_1_still_opens(cli):
-    shutil.copytree(DATA / "format-1", "stored")
+def test_a_saved_run_repeats_after_its_model_is_replaced(cli):
+    operator = np.loadtxt(DATA / "A.txt")
+    seisinv.calibrate("seis00.txt", operator=operator, out="model", figures=False)
+    first = cli.record("zones seis01.txt -c model/config.yaml -o run")
+    seisinv.calibrate("seis00.txt", operator=2 * operator, out="model", figures=False)
+    assert cli.record("zones seis01.txt -c run/config.yaml") == first
+    assert "changed" not in cli.err
+
+
+@pytest.mark.parametrize("name", ["A.txt", "seis01.txt"])
+def test_a_saved_run_says_which_input_has_changed(cli, name):
+    cli.record("zones seis01.txt -o run")
+    np.savetxt(f"data/{name}", 1.01 * np.loadtxt(DATA / name))
+    cli.record("zones seis01.txt -c run/config.yaml")
+    assert f"{name} has changed since run/config.yaml" in cli.err
+
+
+def test_a_project_works_after_a_move_and_so_does_a_run_alone(cli, monkeypatch):
+    shutil.copytree("data", "here/data")
+    monkeypatch.chdir("here")
+    first = cli.record("zones seis01.txt")
+    shutil.copytree("out/seis01-zones", "alone")
+    assert cli.record("zones seis01.txt -c alone/config.yaml -o again") == first
+    monkeypatch.chdir("..")
+    Path("here").rename("there")
+    monkeypatch.chdir("there")
+    assert cli.record("zones seis01.txt -c out/seis01-zones/config.yaml -o again") == first
+    assert cli.err == "Results are in again\n"
+    cli.record("zones seis01.txt")
+    assert names("out") == {"seis01-zones"}
+
+
+@pytest.mark.parametrize("stored", sorted(DATA.glob("format-*")), ids=lambda path: path.name)
+def test_a_folder_of_each_format_opens_and_loses_no_edit(cli, stored):
+    shutil.copytree(stored, "stored")
     assert cli.record("decide seis01.txt -c stored/config.yaml")["invest"] is False
-    cli("report stored")
-    assert "Do not invest" in Path("stored/report.html").read_text()
-    cli.record("svd -o stored")
-    assert not Path("stored/marginals.csv").exists()
+    assert "changed" not in cli.err
+    cli("report stored -o page")
+    assert "Do not invest" in Path("page/report.html").read_text()
+    write("stored/marginals.csv", "mine")
+    cli.record("decide seis02.txt -o stored")
+    assert b"mine" in snapshot("stored").values()
+    assert read_csv("stored/summary.csv")["trace"][0] == "seis02"
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,25 @@ def files(scratch):
         ),
         ("zones seis01.txt --set prior.mean=short.txt", "100 values|101"),
         ("zones seis01.txt --prior half", "half-zero, uniform"),
+        ("zones seis01.txt --prior 50%", "write 0.5"),
+        ("zones seis01.txt --set noise.sd=0.2", "noise.variance=0.04"),
+        ("zones seis01.txt --set zones.top=30,60", "Write [30, 60]"),
+        ("zones seis01.txt --set wavelet.frequency=30", "wavelet.ricker_hz"),
+        ("decide seis01.txt --set decision.break_even=20m", "decision.break_even_m=20"),
+        ("zones seis1.txt", "Did you mean data/seis01.txt"),
+        ("zones seis01.txt field.yaml", "Put -c before it"),
+        ("posterior seis01.txt --prior uniform", "--prior|--zones"),
+        ("simulate --prior uniform", "--prior|--zones"),
+        ("simulate --trace 1", "--trace|without traces"),
+        ("zones seis01.txt --set scale.prior_shape=11", "--integrate-scale"),
+        ("zones seis01.txt --set window.horizon_unit=s", "window.horizon"),
+        ("calibrate seis00.txt --force", "--well"),
+        ("decide seis01.txt --vary prior=uniform,0.5", "zones.prior"),
+        ("decide seis01.txt --vary zones.prior", "KEY=A,B,C"),
+        ("decide seis01.txt --vary zones.prior=0.5,2", "zones.prior is 2"),
+        ("decide seis01.txt --vary zones.contrast=-5,0", "With zones.contrast=0"),
+        ("decide seis01.txt --vary exceedance.draws=5,9", "no effect"),
+        ("decide seis01.txt --vary decision.break_even=5,9 --break-even 3", "single value"),
         ("zones seis01.txt --prior 1.5", "zones.prior"),
         ("zones seis01.txt --trace 2", "no trace 2"),
         ("zones seis01.txt --inline 3", "no inline numbers"),
@@ -123,6 +142,14 @@ def test_refusal_names_the_cause(cli, command, words):
     for word in words.split("|"):
         assert word in message
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("decimals", [4, 3, 2])
+def test_rounding_hides_no_transposed_operator_and_condemns_no_right_one(cli, decimals):
+    np.savetxt("rounded.txt", OPERATOR.T.round(decimals))
+    assert "transposed" in cli.refusal("decide seis01.txt --operator rounded.txt")
+    np.savetxt("rounded.txt", OPERATOR.round(decimals))
+    assert cli.record("decide seis01.txt --operator rounded.txt")["map_top"] == 43
 
 
 def test_the_options_that_messages_offer_settle_it(cli):

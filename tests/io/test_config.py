@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seisinv.api.arguments import resolve_settings
+from seisinv.api.arguments import resolve
 from seisinv.config.parsing import format_yaml, parse_yaml
 from seisinv.errors import ConfigError
 from tests.helpers import write
 
 
 def settings(text, **changes):
-    return resolve_settings(write("in/config.yaml", text), {}, {"set": changes})
+    return resolve("zones", write("in/config.yaml", text), {}, {"set": changes}).settings
 
 
 def test_numbers_mean_what_the_user_means():
