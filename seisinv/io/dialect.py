@@ -35,6 +35,10 @@ class Dialect:
             return [line]
         return [cell.strip() for cell in cells]
 
+    def cells(self, line: str) -> list[str]:
+        """Without the empty ones at the end."""
+        return trimmed(self.split(line))
+
     def number(self, cell: str) -> float | None:
         """NaN for a missing value, and `None` for text that is no number."""
         plain = cell.translate(_SWAP_MARKS) if self.decimal_comma else cell
@@ -45,6 +49,13 @@ class Dialect:
         if _PLAIN.fullmatch(fortran := re.sub("[dD]", "e", plain)):
             return float(fortran)
         return math.nan if _IS_MISSING.fullmatch(cell) else None
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
 
 
 def detect_dialect(rows: list[str], heading: str, source: str, decimal: str | None) -> Dialect:

@@ -11,7 +11,7 @@ from seisinv.errors import InputError
 from seisinv.io.arrays import is_npy
 from seisinv.io.files import label, read_text
 from seisinv.io.grid_files import is_grid
-from seisinv.io.headings import rises_evenly
+from seisinv.io.header_rows import rises_evenly
 from seisinv.io.horizon_columns import named_places
 from seisinv.io.horizons import horizon_table
 from seisinv.io.segy import is_segy

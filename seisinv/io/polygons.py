@@ -46,7 +46,8 @@ def read_polygon(source: Source, decimal: str | None = None) -> Array:
     if starts[1:].any():
         raise InputError(
             f"{table.source} holds several polygons: the second starts on line "
-            f"{table.lines[rows][1:][starts[1:].argmax()]}. Keep one polygon in the file."
+            f"{table.lines[rows][1:][starts[1:].argmax()]}. Keep one in the file, with no empty "
+            "line among its corners."
         )
     if len(corners) > 1 and (corners[0] == corners[-1]).all():
         corners = corners[:-1]
@@ -88,7 +89,9 @@ def _columns(table: Table) -> list[int]:
 
 
 def _lines_after_gaps(table: Table) -> Indices:
-    return table.lines[np.searchsorted(table.lines, table.gaps)]
+    """An empty line parts two polygons only if it has room for one on each side."""
+    rows = np.searchsorted(table.lines, table.gaps)
+    return table.lines[rows[(rows >= 3) & (rows <= len(table.lines) - 3)]]
 
 
 def _differs_from_previous(points: Array) -> Mask:

@@ -9,10 +9,11 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
-from seisinv.io.dialect import Dialect, detect_dialect
+from seisinv.io.dialect import Dialect, detect_dialect, trimmed
 from seisinv.io.files import label, read_text
-from seisinv.io.headings import Heading, heading, listed_names, numbers_as_headings, spaced_names
-from seisinv.io.table_rows import Rows, find_rows
+from seisinv.io.header_rows import column_names, numbers_as_headings
+from seisinv.io.headings import Heading, heading
+from seisinv.io.table_rows import find_rows
 
 _NULLS = (-999, -999.25, -999.99, -9999, -9999.25, -9999.99, -99999, 99999, -999999, 999999)
 
@@ -120,7 +121,7 @@ def parse_table(
     if many_columns and not decimal and all(re.fullmatch(r"\s*-?\d+,\d+\s*", r) for r in numbers):
         decimal = "point"
     dialect = detect_dialect(numbers, rows.heading, source, decimal)
-    if len(_trimmed(dialect.split(rows.heading))) == len(dialect.split(rows.text[0])):
+    if len(dialect.cells(rows.heading)) == len(dialect.cells(rows.text[0])):
         numbered_header = False  # The columns have names already.
     verdict = numbers_as_headings(rows.text, dialect) if numbered_header is None else None
     header_is_numbers = verdict == "surely" or bool(numbered_header and len(numbers) > 1)
@@ -128,7 +129,7 @@ def parse_table(
         rows, numbers = rows.under_first(), numbers[1:]
 
     values, lacking = _values(numbers, rows.lines, dialect, source)
-    cells = _trimmed(dialect.split(rows.heading))
+    cells = dialect.cells(rows.heading)
     may_be_a_row = not rows.are_labelled and len(cells) == values.shape[1]
     if may_be_a_row and _is_spoilt_row(cells):
         _numbers(cells, rows.heading_line, dialect, source)
@@ -136,7 +137,7 @@ def parse_table(
         source=source,
         values=values,
         lines=rows.lines,
-        header=_names(rows, dialect, values.shape[1]),
+        header=column_names(rows, dialect, values.shape[1]),
         header_is_comment=not rows.heading,
         labels=[dialect.split(row)[0] for row in rows.text] if rows.are_labelled else None,
         preamble=rows.preamble,
@@ -148,31 +149,11 @@ def parse_table(
     return _without_empty_columns(_without_row_names(table))
 
 
-def _names(rows: Rows, dialect: Dialect, width: int) -> list[str]:
-    """What may be the columns' names. They count only if there is one for each."""
-    listed = listed_names(rows.preamble)
-    if not rows.heading and len(listed) >= width - rows.are_labelled:
-        return listed[:width]
-    line = rows.heading or rows.comment
-    cells = _trimmed(dialect.split(line))
-    is_spaced = dialect.delimiter is None or (dialect.delimiter == "\t" and "\t" not in line)
-    if is_spaced and '"' not in line and len(cells) != width:
-        return spaced_names(line, width) or cells
-    return cells
-
-
 def _is_spoilt_row(cells: list[str]) -> bool:
     """Whether the line above the numbers is a first row with a typo, and so no heading."""
     numeric = sum(bool(re.fullmatch(r"\W?[.,]?\d\S*", cell)) for cell in cells)
     names_by_number = numeric == len(cells) - 1 > 1 and cells[0].isalpha()
     return 2 * numeric >= len(cells) and bool(cells[0]) and not names_by_number
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    end = len(cells)
-    while end and not cells[end - 1]:
-        end -= 1
-    return cells[:end]
 
 
 def _values(rows: list[str], at: Indices, dialect: Dialect, source: str) -> tuple[Array, int]:
@@ -187,7 +168,7 @@ def _values(rows: list[str], at: Indices, dialect: Dialect, source: str) -> tupl
         pass  # Not plain numbers throughout: go cell by cell, and name what is wrong.
     cells = [dialect.split(row) for row in rows]
     numbers = [_numbers(row, line, dialect, source) for row, line in zip(cells, at, strict=True)]
-    width = max(1, *(len(_trimmed(row)) for row in cells))
+    width = max(1, *(len(trimmed(row)) for row in cells))
     if any(len(row) < width for row in cells[:-1]):
         counts = [min(len(row), width) for row in cells]
         usual = Counter(counts).most_common(1)[0][0]

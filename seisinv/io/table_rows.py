@@ -13,6 +13,7 @@ from seisinv.io.dialect import MISSING
 _COMMENT = re.compile(rf'^\s*(?:[@!%]|//).*|^\s*"#.*|(?:^|(?<=[\s,;]))(?!{MISSING})#.*')
 _NUMBERS = re.compile(rf"""(?:[-+\d.,;\s"']++|(?<=[\d.,])[eEdD]|{MISSING})++""")
 _LABEL = re.compile(r'\s*(?:"[^"]*"|[^\W\d][^,;\t]*+(?=[,;\t])|[^\W\d][^\s,;]*+)(?=[\s,;])')
+_WORD = re.compile(r"[^\W_]")
 _ROW_NAME = re.compile(r'\s*"\d+"(?=[^"]*$)(?=[\s,;]+\S)')
 
 
@@ -24,9 +25,10 @@ class Rows:
     """The line of the file that each is on, from 1."""
     are_labelled: bool
     """Whether each opens with a name."""
-    heading: str
-    """The last line above them that is no comment, if there is one."""
+    headings: list[str]
+    """The lines above them that are neither comments nor rules."""
     heading_line: int
+    """Of the last of these."""
     original: list[str]
     """All lines of the file."""
 
@@ -42,10 +44,13 @@ class Rows:
         return self.original[: self.lines[0] - 1]
 
     @property
-    def comment(self) -> str:
-        """The last line above the rows that is more than a rule, without its comment mark."""
-        worded = (line for line in reversed(self.preamble) if re.search(r"[^\W_]", line))
-        return next(worded, "").lstrip("#% ")
+    def heading(self) -> str:
+        return self.headings[-1] if self.headings else ""
+
+    @property
+    def comments(self) -> list[str]:
+        """The lines above the rows that are more than a rule, without their comment marks."""
+        return [line.lstrip("#% ") for line in self.preamble if _WORD.search(line)]
 
     @property
     def gaps(self) -> list[int]:
@@ -60,7 +65,7 @@ class Rows:
             self,
             text=self.text[1:],
             lines=self.lines[1:],
-            heading=self.text[0],
+            headings=self.text[:1],
             heading_line=int(self.lines[0]),
         )
 
@@ -77,12 +82,13 @@ def find_rows(text: str, source: str) -> Rows:
         filled.pop()
     _strip_remarks(lines, filled)
     first, are_labelled = _first_row([lines[number] for number in filled], source)
+    above = [number for number in filled[:first] if _WORD.search(lines[number])]
     return Rows(
         text=[lines[number] for number in filled[first:]],
         lines=np.array(filled[first:]) + 1,
         are_labelled=are_labelled,
-        heading=lines[filled[first - 1]] if first else "",
-        heading_line=filled[first - 1] + 1 if first else 0,
+        headings=[lines[number] for number in above],
+        heading_line=above[-1] + 1 if above else 0,
         original=original,
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError
-from seisinv.io.headings import rises_evenly
+from seisinv.io.header_rows import rises_evenly
 from seisinv.io.table import Table
 
 _SHORTEST_TRACE = 9

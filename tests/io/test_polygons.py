@@ -26,6 +26,7 @@ def read(text):
         rows("{x} {y} -1200", CORNERS + CORNERS[:1]) + END,
         rows("{x} {y}") + END,
         rows("{n} {x} {y}"),
+        rows("{x} {y}").replace("\n", "\n\n", 1),
         rows('"Lead A" {x} {y} 0'),
         "Northing;Easting\n" + rows("{y};{x}").replace(".", ","),
         "poly_id,vertex,X_UTM,Y_UTM\n" + rows("1,{n},{x},{y}"),

@@ -184,7 +184,9 @@ def from_pandas(heading, values):
 @pytest.mark.parametrize("heading", [[0], [0, 1], [0, 1, 2, 3, 4], [101, 105, 230]])
 def test_numbers_as_headings_are_no_samples(heading):
     traces = [TRACE] * len(heading)
-    assert opened(from_pandas(heading, traces))[1].tolist() == traces
+    text = from_pandas(heading, traces)
+    for saved in (text, text.replace("\n", ";\n").replace(",", ";")):
+        assert opened(saved)[1].tolist() == traces
 
 
 def test_times_as_headings_are_the_axis():
