@@ -1,4 +1,4 @@
-"""`info`: what was read from a file of traces, a horizon, a wavelet or a well."""
+"""`info`: what was read from a file of traces, a horizon, a wavelet, a well or its times."""
 
 from collections import Counter
 from dataclasses import replace
@@ -15,11 +15,13 @@ from seisinv.engine.passes import BLOCK_VALUES
 from seisinv.engine.run import Context
 from seisinv.engine.section import line_through
 from seisinv.errors import InputError, printable
+from seisinv.io.files import label
 from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import open_traces
 from seisinv.io.kinds import Kind as Kind
 from seisinv.io.kinds import kind_of
 from seisinv.io.records import Record
+from seisinv.io.time_depth import describe_table
 from seisinv.io.traces import TraceFile
 from seisinv.io.wavelets import read_wavelet
 from seisinv.io.wells import read_logs
@@ -40,10 +42,10 @@ def info(
         raise InputError("info describes one file at a time. Give only one.")
     given = inputs[0]
     if isinstance(given, Path) and (kind := kind or kind_of(given, settings)) != "traces":
-        describe = {"horizon": _horizon, "wavelet": _wavelet, "well": _well}.get(kind)
+        describe = _DESCRIPTIONS.get(kind)
         if describe is None:
             raise InputError(
-                f"--kind is {printable(kind)}. Choose traces, horizon, wavelet or well."
+                f"--kind is {printable(kind)}. Choose traces, horizon, wavelet, well or time-depth."
             )
         record = {"trace": printable(given.stem), "kind": kind, **describe(given, settings)}
         return InfoResult(store=RecordStore.of(record), settings=settings)
@@ -85,6 +87,7 @@ def _wavelet(path: Path, settings: Settings) -> Record:
 def _well(path: Path, settings: Settings) -> Record:
     logs = read_logs(path)
     record = {"well": logs.name, "samples": len(logs.depth_m), **_extent("depth_m", logs.depth_m)}
+    record |= {"depth_kind": logs.depth_kind.upper(), "kb_m": logs.kb_m}
     record |= {f"{quantity}_curve": name for quantity, name in logs.curves.items()}
     return (
         record
@@ -92,6 +95,24 @@ def _well(path: Path, settings: Settings) -> Record:
         | _extent("density", logs.density)
         | _extent("time_ms", logs.time_ms)
     )
+
+
+def _time_depth(path: Path, settings: Settings) -> Record:
+    record = describe_table(path, settings.text.decimal)
+    if record is None:
+        raise InputError(
+            f"{label(path)} is no time-depth table: it has no depths and times that rise together "
+            "at the velocity of rock. Give two such columns, or head them MD and TWT."
+        )
+    return record
+
+
+_DESCRIPTIONS = {
+    "horizon": _horizon,
+    "wavelet": _wavelet,
+    "well": _well,
+    "time-depth": _time_depth,
+}
 
 
 def _amplitudes(block: Block) -> tuple[Counter[str], float, float, float]:
@@ -186,13 +207,13 @@ def _coordinate_unit(file: TraceFile) -> str:
 
 def _add_section(result: InfoResult, survey: Survey) -> None:
     part, step = survey.parts[0], survey.parts[0].file.step_ms
-    line, title, label, along = line_through(part)
+    line, title, caption, along = line_through(part)
     block = next(blocks_of(replace(survey, parts=[line]), line, NO_MEAN, len(along)))
     batch, status = block.load()
     if len(batch):
         data = block.on_one_axis(batch.values, status == Status.OK, np.nan)
         start = block.destination.start_ms if step else 1
-        result.section = Section(title, label, along, start, step or 1, {"data": data}, {})
+        result.section = Section(title, caption, along, start, step or 1, {"data": data}, {})
         taper = np.hanning(survey.frame.samples + 2)[1:-1]
         frequencies, spectra = amplitude_spectrum(batch.values * taper, max(64, len(taper)))
         result.arrays["frequency"] = frequencies * (1000 / step if step else 1)

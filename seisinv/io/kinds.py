@@ -16,11 +16,12 @@ from seisinv.io.horizon_columns import named_places
 from seisinv.io.horizons import horizon_table
 from seisinv.io.segy import is_segy
 from seisinv.io.table import Table, without_nulls
+from seisinv.io.time_depth import describe_table
 from seisinv.io.traces import MAP_SIZED
 from seisinv.io.wavelets import is_landmark, states_its_timing
 from seisinv.io.wells import is_las
 
-Kind = Literal["traces", "horizon", "wavelet", "well"]
+Kind = Literal["traces", "horizon", "wavelet", "well", "time-depth"]
 
 _HEAD = 100_000
 """Characters that are enough to judge by, and to hold any wavelet."""
@@ -36,6 +37,8 @@ def kind_of(path: Path, settings: Settings) -> Kind:
         return "traces"
     if is_las(path):
         return "well"
+    if settings.text.layout is not None:
+        return "traces"
     text = read_text(path)
     if is_grid(text):
         return "horizon"
@@ -50,13 +53,16 @@ def kind_of(path: Path, settings: Settings) -> Kind:
         return "traces"  # Their reader names the fault.
     if _is_horizon(table, settings):
         return "horizon"
-    return "wavelet" if _is_wavelet(table.axis_first().values, settings) else "traces"
+    if _is_wavelet(table.axis_first().values, settings):
+        return "wavelet"
+    is_narrow = 2 <= table.values.shape[1] <= _MOST_COLUMNS
+    return "time-depth" if is_narrow and describe_table(path, settings.text.decimal) else "traces"
 
 
 def _is_horizon(table: Table, settings: Settings) -> bool:
     columns = table.values.shape[1]
-    if settings.text.layout is not None:
-        return False
+    if any(name.lower().startswith(("md", "measured")) for name in table.header or []):
+        return False  # Points along a well, which may have an x and a y.
     if places := named_places(table.headings[:50]):
         roles = [each.role for each in table.headings[:50]]
         names_a_pick = not {"time", "z", "depth"}.isdisjoint(roles)

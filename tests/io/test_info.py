@@ -10,6 +10,7 @@ from tests.helpers import write, write_segy, zone_traces
 
 INLINES, CROSSLINES = np.indices((4, 5)).reshape(2, -1) + np.array([[1300], [1500]])
 PICKS = 2080 + 0.3 * np.arange(20)
+DEPTHS = 1000 + 50 * np.arange(9)
 LAGS = np.arange(-64, 68, 4.0)
 TIMES, TRACES = 4.0 * np.arange(110), zone_traces([1100, 1300])
 
@@ -31,6 +32,12 @@ FILES = {
         table([33, 17, 4, *reference.ricker(LAGS, 30)], heading="Near stack\n"),
         table(reference.ricker(LAGS, 30), heading="~SR 4\n~TZ 17\n"),
     ],
+    "time-depth": [
+        table(DEPTHS, 0.9 * DEPTHS),
+        table(0.9 * DEPTHS, DEPTHS, heading="# To the top horizon\nTWT (ms)  TVDSS (m)\n"),
+        table([5e5] * 9, [6e6] * 9, -0.9 * DEPTHS, DEPTHS, heading="X Y TWT MD\n"),
+    ],
+    "well": ["~V\nVERS. 2.0 :\nWRAP. NO :\n~W\n~C\nDEPT.m :\nDT.us/m :\n~A\n1 300\n9 310\n"],
     "traces": [
         table(
             TRACES[0], heading="# Along the horizon, INLINE: 7. A Landmark ASCII wavelet made it\n"
