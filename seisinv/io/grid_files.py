@@ -1,5 +1,6 @@
 """Reading ZMAP Plus and Irap classic grids, as Petrel and RMS export them in text."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -55,22 +56,26 @@ def _zmap(header: str, body: str, source: str) -> Grid:
             "columns and the limits of x and y. Export the grid again."
         )
     width, null, null_text, decimals = (cell.strip() for cell in lines[0][:4])
-    width_and_decimals = _numbers([width, decimals or "0"], source).clip(0, 99)
+    if not re.fullmatch(r"[1-9]\d?,\d{0,2}", f"{width},{decimals}"):
+        raise InputError(
+            f"{source}: its ZMAP header gives {printable(width[:20])!r} as the width of a value "
+            f"and {printable(decimals[:20])!r} as its decimals. Export the grid again."
+        )
     rows, columns, west, east, south, north = _numbers(lines[1][:6], source)
     shape = _shape(columns, rows, source)
     body = _without_comments(body)
     cells = body.split()
-    if len(cells) < rows * columns:  # Numbers that fill their fields touch each other.
-        fields = re.findall(rf".{{1,{np.nan_to_num(width_and_decimals[0]) or 1:.0f}}}", body)
+    if len(cells) < math.prod(shape):  # Numbers that fill their fields touch each other.
+        fields = re.findall(f".{{1,{width}}}", body)
         fields = [field.strip() for field in fields if field.strip()]
-        cells = fields if len(fields) == rows * columns else cells
+        cells = fields if len(fields) == math.prod(shape) else cells
     if null_text:
         cells = ["nan" if cell == null_text else cell for cell in cells]
     values = _values(cells, shape, source)
     if null:
         values[np.isclose(values, _numbers([null], source), rtol=1e-6, atol=0)] = np.nan
     if "." not in body:  # As in Fortran, the header then places the decimal point.
-        values /= 10 ** width_and_decimals[1]
+        values /= 10.0 ** int(decimals or 0)
     spacing = np.array([east - west, north - south]) / np.subtract(shape, 1)
     return _grid(zmap_nodes(shape, west, north, spacing), values, source)
 
@@ -102,7 +107,7 @@ def _numbers(cells: list[str], source: str) -> Array:
 
 
 def _shape(first: float, second: float, source: str) -> tuple[int, int]:
-    if not all(count >= 2 and count.is_integer() for count in (first, second)):
+    if not all(2 <= count < 1e9 and count.is_integer() for count in (first, second)):
         raise InputError(
             f"{source}: its header states {first:g} × {second:g} nodes, but a grid needs two or "
             "more each way. Export it again."
@@ -111,7 +116,7 @@ def _shape(first: float, second: float, source: str) -> tuple[int, int]:
 
 
 def _values(cells: list[str], shape: tuple[int, int], source: str) -> Array:
-    if len(cells) != shape[0] * shape[1]:
+    if len(cells) != math.prod(shape):
         raise InputError(
             f"{source}: its header states {shape[0]:,} × {shape[1]:,} nodes, but it holds "
             f"{len(cells):,} values. If it was cut short, copy or export it again."

@@ -49,7 +49,7 @@ def _padding(store: SegyStore, inline: Indices, crossline: Indices, live: Mask) 
         return None
     if not blank.any():
         return blank
-    if blank.sum() > len(keys) and store.raw(spread_rows(blank, 50)).any():
+    if blank.sum() > len(keys) and _have_samples(store, spread_rows(blank, 50)).any():
         return None
     # In a survey that counts from zero, one trace is rightly at inline 0 and crossline 0.
     inline, crossline = np.abs(inline[numbered]), np.abs(crossline[numbered])
@@ -57,8 +57,12 @@ def _padding(store: SegyStore, inline: Indices, crossline: Indices, live: Mask) 
     along_crossline = (crossline == 0) & (inline == line_step(inline))
     if (along_inline | along_crossline).any():
         rows = np.flatnonzero(blank)
-        blank[rows[store.raw(rows).any(axis=1)][:1]] = False
+        blank[rows[_have_samples(store, rows)][:1]] = False
     return blank
+
+
+def _have_samples(store: SegyStore, rows: Indices) -> Mask:
+    return np.any(store.raw(rows).view(np.uint8), axis=1)
 
 
 def _repeats(keys: Indices) -> bool:
