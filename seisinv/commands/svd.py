@@ -9,9 +9,7 @@ from seisinv.engine.run import Context, run, run_without_traces
 from seisinv.io.records import Columns
 from seisinv.model.model import Model
 from seisinv.results.base import Arrays, Detail
-from seisinv.results.inversion import (
-    SvdResult,
-)
+from seisinv.results.inversion import SvdResult
 from seisinv.survey.blocks import Batch
 from seisinv.survey.layout import Survey
 
@@ -40,6 +38,8 @@ class SvdJob(Job):
             "noise_level": parts.noise_level,
             "d_tilde": empty if data is None else data @ parts.data_vectors,
             "m_tilde": empty if mean is None else mean @ parts.profile_vectors,
+            "prior_variance": parts.prior_variance,
+            "variance_reduction": parts.variance_reduction,
         }
 
     def __call__(self, batch: Batch) -> Answer:
@@ -55,6 +55,7 @@ class SvdJob(Job):
         return {
             "singular_values": parts.values,
             "noise_level": parts.noise_level,
+            "variance_reduction": parts.variance_reduction,
             "u": parts.data_vectors,
             "v": parts.profile_vectors,
         }

@@ -73,6 +73,18 @@ def test_posterior_and_svd(cli):
     assert record["reconstruction_error"] < 1e-13
 
 
+def test_variance_reduction_along_each_singular_direction(cli):
+    cli.record("svd -o run")
+    operator, lags = np.loadtxt(DATA / "A.txt"), np.arange(101)
+    prior = np.exp(-3 * abs(lags[:, None] - lags) / 20)
+    posterior = np.linalg.inv(np.linalg.inv(prior) + operator.T @ operator / 0.04)
+    vectors = np.linalg.svd(operator)[2][:30]
+    before, after = (np.diag(vectors @ each @ vectors.T) for each in (prior, posterior))
+    found = read_csv("run/svd.csv")
+    np.testing.assert_allclose(found["prior_variance"][:30], before, rtol=1e-6)
+    np.testing.assert_allclose(found["variance_reduction"][:30], 1 - after / before, atol=1e-8)
+
+
 def test_the_shipped_config_holds_the_defaults(cli):
     assert cli.record(f"decide seis02.txt -c {ROOT}/configs/exercise.yaml") == cli.record(
         "decide seis02.txt"

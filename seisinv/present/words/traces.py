@@ -102,9 +102,12 @@ def _scale(result: ScaleResult, record: Record) -> str:
 
 @_answer.register
 def _svd(result: SvdResult, record: Record) -> str:
+    reduction = result.arrays["variance_reduction"]
     return (
         f"The operator has rank {record['rank']}, and {record['above_noise']} singular values "
-        "exceed the noise level. In the other directions the posterior stays close to the prior."
+        f"exceed the noise level. The data remove over half of the prior variance in "
+        f"{(reduction > 0.5).sum()} of the {len(reduction)} directions, and under a tenth in "
+        f"{(reduction < 0.1).sum()}."
     )
 
 
