@@ -59,11 +59,11 @@ def test_in_a_browser(page, tmp_path):
         "probed.html",
         page.read_text().replace("default-src 'none'", "script-src 'unsafe-inline'") + PROBE,
     )
-    assert "images 4 overflow false requests 0 injected 0" in chromium(
+    assert "images 3 overflow false requests 0 injected 0" in chromium(
         probed, "--dump-dom", "--window-size=600,900"
     )
     chromium(page, "--print-to-pdf=page.pdf")
-    assert len(re.findall(rb"/Subtype\s*/Image", Path("page.pdf").read_bytes())) >= 4
+    assert len(re.findall(rb"/Subtype\s*/Image", Path("page.pdf").read_bytes())) >= 3
 
 
 def test_refusals(cli):

@@ -1,5 +1,6 @@
 """Numbers for reading."""
 
+import math
 from typing import Any
 
 
@@ -18,6 +19,18 @@ def chance(probability: float) -> str:
     if not 0.001 <= probability <= 0.999:
         return "above 99.9%" if probability > 0.5 else "below 0.1%"
     return f"{probability:.0%}" if 0.05 < probability < 0.95 else f"{probability:.1%}"
+
+
+def odds(log_ratio: float) -> str:
+    """The larger of a ratio and its inverse, against 1.
+
+    >>> odds(-1.305), odds(22.6)
+    ('3.7 to 1', 'more than a million to 1')
+    """
+    if abs(log_ratio) > math.log(1e6):
+        return "more than a million to 1"
+    rounded = float(f"{math.exp(abs(log_ratio)):.2g}")
+    return f"{rounded:,g} to 1"
 
 
 def short(value: float) -> str:

@@ -8,10 +8,7 @@ from matplotlib.axes import Axes
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, SERIES, Picture
 from seisinv.results.base import Detail, Result
-from seisinv.results.inversion import (
-    PosteriorResult,
-    SimulationResult,
-)
+from seisinv.results.inversion import PosteriorResult, SimulationResult
 
 
 def _band(ax: Axes, result: Result, detail: Detail, kind: str) -> None:
@@ -35,36 +32,39 @@ def _band(ax: Axes, result: Result, detail: Detail, kind: str) -> None:
     )
 
 
+def _profile(result: PosteriorResult, detail: Detail) -> Picture:
+    table = detail.tables["profile"]
+    if result.averages_zones:
+        figure, axes = style.sheet("a;b;c", 6.8, height_ratios=[3, 6, 2], gap=0.55, sharex=True)
+        axes[2].fill_between(table["position"], table["p_in_zone"], step="mid", color=BLUE, lw=0)
+        axes[2].set(ylim=(0, 1.02), ylabel="P(in the zone)", xlabel=style.position_label(result))
+    else:
+        figure, axes = style.sheet("a;b", 5.2, height_ratios=[1, 2], gap=0.45, sharex=True)
+    style.trace_with_fit(axes[0], result, detail, "Posterior mean")
+    axes[0].set_title("The trace, and the one that the posterior mean gives")
+    _band(axes[1], result, detail, "Posterior")
+    for ax in axes:
+        ax.label_outer()
+    style.legend(figure, *axes, columns=5)
+    averaged = ", averaged over zones" if result.averages_zones else ""
+    caption = (
+        f"the fitted trace over the data; and the profile's posterior mean{averaged}, its "
+        "pointwise 95% band and five draws."
+    )
+    return style.picture_of(result, detail, "profile", caption, figure)
+
+
 def posterior(result: PosteriorResult) -> Iterator[Picture]:
     for detail in result.details:
-        table = detail.tables["profile"]
-        if result.averages_zones:
-            figure, axes = style.panels(2, 1, 5.8, sharex=True, height_ratios=[3, 1])
-            axes[1].fill_between(
-                table["position"], table["p_in_zone"], step="mid", color=BLUE, lw=0
-            )
-            axes[1].set(
-                ylim=(0, 1.02),
-                ylabel="P(in the zone)",
-                xlabel=style.position_label(result),
-                xmargin=0,
-            )
-        else:
-            figure, axes = style.panels(1, 1, 4.4)
-        _band(axes[0], result, detail, "Posterior")
-        axes[0].label_outer()
-        style.legend(figure, axes[0])
-        averaged = ", averaged over zones" if result.averages_zones else ""
-        caption = f"the posterior mean{averaged}, its pointwise 95% band and five draws."
-        yield style.picture_of(result, detail, "profile", caption, figure)
+        yield _profile(result, detail)
     if result.details:
-        figure, axes = style.panels(1, 2, 4.2)
+        figure, axes = style.sheet("ab", 3.5, top=0.35, bottom=0.55, right=1.0, gap=0.3)
         matrices = {
             "Prior covariance": result.arrays["prior_covariance"],
             "Posterior covariance": result.arrays["posterior_covariance"],
         }
         positions = result.details[0].tables["profile"]["position"]
-        style.covariances(figure, axes, matrices, positions, style.position_label(result))
+        style.covariances(axes, matrices, positions, style.position_label(result))
         caption = (
             "Prior and posterior covariance with no zone, on one scale. Neither depends on the "
             "trace."
@@ -75,7 +75,7 @@ def posterior(result: PosteriorResult) -> Iterator[Picture]:
 def simulate(result: SimulationResult) -> Iterator[Picture]:
     for detail in result.details:
         record = detail.record
-        figure, (left, right) = style.panels(1, 2, 4.4, width_ratios=[5, 3])
+        figure, (left, right) = style.sheet("ab", 3.9, width_ratios=[5, 3])
         _band(left, result, detail, "Prior" if result.is_prior else "Posterior")
         left.axhline(result.threshold, color=INK, ls=":", label="Threshold")
         volumes = detail.tables["draws"]["volume"]
@@ -88,20 +88,20 @@ def simulate(result: SimulationResult) -> Iterator[Picture]:
             color=GREY,
             histtype="stepfilled",
         )
-        right.axvline(record["volume_mean"], color=BLUE, lw=2, label="Exact mean volume")
+        right.axvline(record["volume_mean"], color=BLUE, lw=2, label="Mean volume")
         right.axvline(
             record["volume_of_mean"],
             color=ORANGE,
             lw=2,
             ls="--",
-            label="Volume of the mean profile",
+            label="Volume of the mean",
         )
         right.set(
             title="Exceedance volume",
             xlabel="Volume below the threshold",
             ylabel="Share of draws",
         )
-        style.legend(figure, left, right)
+        style.legend(figure, left, right, columns=6)
         caption = (
             "mean, 95% band and the first draws, and the volume below the threshold in "
             f"{len(volumes):,} draws."

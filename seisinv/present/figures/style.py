@@ -16,9 +16,7 @@ from numpy.typing import NDArray
 
 from seisinv.present.words import name_of
 from seisinv.results.base import Detail, Result
-from seisinv.results.inversion import (
-    Inversion,
-)
+from seisinv.results.inversion import Inversion
 from seisinv.survey.blocks import file_name
 
 BLUE, ORANGE, GREEN, PINK, YELLOW, SKY = (
@@ -32,6 +30,9 @@ BLUE, ORANGE, GREEN, PINK, YELLOW, SKY = (
 INK, GREY, EMPTY = "#1c2228", "#8a949e", "#e4e7ea"
 SERIES = [BLUE, ORANGE, GREEN, PINK, YELLOW, SKY]
 SEQUENTIAL, DIVERGING = "viridis", "RdBu_r"
+
+WIDTH = 9.5
+"""Of every figure, in inches."""
 
 _STYLE: dict[Any, Any] = {
     "font.size": 9.5,
@@ -65,7 +66,7 @@ class Picture:
     figure: Figure
 
     def save(self, path: Path) -> None:
-        self.figure.savefig(path, dpi=120, pil_kwargs={"compress_level": 3})
+        self.figure.savefig(path, dpi=110, pil_kwargs={"compress_level": 2})
 
 
 def literal(text: object) -> str:
@@ -77,22 +78,72 @@ def literal(text: object) -> str:
 def panels(
     rows: int, columns: int, height: float, title: str = "", **options: Any
 ) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(9.5, height), layout="constrained")
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
     if title:
         figure.suptitle(title, x=0.01, ha="left")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
-def legend(figure: Figure, *axes: Axes) -> None:
+def sheet(
+    mosaic: str,
+    height: float,
+    *,
+    top: float = 0.62,
+    bottom: float = 0.85,
+    right: float = 0.2,
+    gap: float = 0.8,
+    **options: Any,
+) -> tuple[Figure, list[Axes]]:
+    """Panels within fixed margins, which draw in a third of the time that `panels` take.
+
+    Args:
+        mosaic: A letter for each panel, with `;` between rows. Panels come in the letters' order.
+        height: Of the figure. All lengths are in inches.
+        top: Room for a trace's name and the panels' titles.
+        bottom: Room for the axis labels and one row of legend.
+        right: Room for a colour bar, if there is one.
+        gap: Between panels.
+        **options: For `Figure.subplot_mosaic`.
+    """
+    rows, columns, left = mosaic.count(";") + 1, len(mosaic.split(";")[0]), 0.85
+
+    def spacing(room: float, cells: int) -> float:
+        return gap * cells / (room - gap * (cells - 1))
+
+    margins = {
+        "left": left / WIDTH,
+        "right": 1 - right / WIDTH,
+        "bottom": bottom / height,
+        "top": 1 - top / height,
+        "wspace": spacing(WIDTH - left - right, columns),
+        "hspace": spacing(height - top - bottom, rows),
+    }
+    figure = Figure(figsize=(WIDTH, height))
+    axes = figure.subplot_mosaic(mosaic, gridspec_kw=margins, **options)
+    return figure, [axes[letter] for letter in sorted(axes)]
+
+
+def legend(figure: Figure, *axes: Axes, columns: int = 4) -> None:
     """Below the panels, where it can hide nothing."""
     entries = {
         label: handle
         for ax in axes
         for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(
-        entries.values(), entries.keys(), loc="outside lower center", ncols=min(len(entries), 4)
-    )
+    place: Any = "outside lower center" if figure.get_layout_engine() else "lower center"
+    figure.legend(entries.values(), entries.keys(), loc=place, ncols=min(len(entries), columns))
+
+
+def colour_bar(ax: Axes, shown: AxesImage, label: str) -> None:
+    """In the margin to the right of a panel of a `sheet`."""
+    ax.figure.colorbar(shown, cax=ax.inset_axes((1.04, 0, 0.045, 1)), label=label)
+
+
+def trace_with_fit(ax: Axes, result: Result, detail: Detail, fitted_label: str) -> None:
+    positions = detail.arrays["data_positions"]
+    ax.plot(positions, detail.arrays["data"], color=GREY, lw=1, label="Trace")
+    ax.plot(positions, detail.arrays["fitted"], color=INK, label=fitted_label)
+    ax.set(xlabel=position_label(result), ylabel="Amplitude", xmargin=0)
 
 
 def trace_name(detail: Detail) -> str:
@@ -105,9 +156,12 @@ def profile_name(result: Result) -> str:
     return "ln impedance" if result.model.has_level else "Relative ln impedance"
 
 
-def picture_of(result: Result, detail: Detail, name: str, caption: str, figure: Figure) -> Picture:
+def picture_of(
+    result: Result, detail: Detail, name: str, caption: str, figure: Figure, headline: str = ""
+) -> Picture:
     """A figure of one trace, numbered if there are several."""
-    figure.suptitle(literal(trace_name(detail)), x=0.01, ha="left")
+    title = ": ".join(filter(None, [literal(trace_name(detail)), headline]))
+    figure.suptitle(title, x=0.01, ha="left")
     if len(result.details) > 1:
         number = next(n for n, each in enumerate(result.details, 1) if each is detail)
         name = f"{name}-{number}-{file_name(detail.record['trace'])}"
@@ -147,11 +201,7 @@ def image(
 
 
 def covariances(
-    figure: Figure,
-    axes: list[Axes],
-    matrices: dict[str, NDArray[Any]],
-    positions: NDArray[Any],
-    label: str,
+    axes: list[Axes], matrices: dict[str, NDArray[Any]], positions: NDArray[Any], label: str
 ) -> None:
     """Side by side on one colour scale."""
     largest = max(np.abs(matrix).max() for matrix in matrices.values()) or 1
@@ -161,4 +211,4 @@ def covariances(
             ax, matrix, (first, last, last, first), diverging=True, vmax=largest, aspect="equal"
         )
         ax.set(title=title, xlabel=label, ylabel=label)
-    figure.colorbar(shown, ax=axes, label="Covariance", shrink=0.85)
+    colour_bar(axes[-1], shown, "Covariance")

@@ -1,68 +1,37 @@
-"""Figures of one trace's zones: the grid, the marginals, model comparisons and the decision."""
+"""Figures of a trace's zones: the fit, the grid, the marginals, "no zone" and the decision."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import NDArray
+from scipy import special
 
-from seisinv.io.records import Columns
-from seisinv.present.figures import style
-from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, SERIES, Picture
-from seisinv.present.numbers import chance
-from seisinv.results.base import Detail, Result
-from seisinv.results.inversion import (
-    DecisionResult,
-    ZonesResult,
-)
-
-_COMPARISONS = {
-    "fixed_mean": ("Fixed common mean", "Uncertain common mean"),
-    "fixed_scale": ("Fixed scale", "Scale integrated out"),
-}
+from seisinv.core.arrays import Array
+from seisinv.present.figures import comparisons, grids, style
+from seisinv.present.figures.style import BLUE, GREEN, GREY, INK, ORANGE, SERIES, Picture
+from seisinv.present.numbers import chance, odds
+from seisinv.results.base import Detail
+from seisinv.results.inversion import DecisionResult, ZonesResult
 
 
-def grid_map(
-    ax: Axes,
-    result: Result,
-    table: Columns,
-    values: NDArray[Any],
-    label: str,
-    contours: bool = False,
-    **options: Any,
-) -> None:
-    """A value for each candidate, with the base downward."""
-    (tops, at_top), (bases, at_base) = (
-        np.unique(table[key], return_inverse=True) for key in ("top", "base")
-    )
-    matrix = np.full((len(bases), len(tops)), np.nan)
-    matrix[at_base, at_top] = np.where(np.isfinite(values), values, np.nan)
-    shown = style.image(ax, matrix, (*style.edges(tops), *style.edges(bases)[::-1]), **options)
-    if contours and min(matrix.shape) > 2 and np.isfinite(values).all() and np.ptp(values):
-        ax.contour(
-            tops, bases, matrix, 6, colors="white", linewidths=0.5, linestyles="solid", alpha=0.6
-        )
-    ax.figure.colorbar(shown, ax=ax, label=label)
-    ax.set(xlabel=style.position_label(result, "Top"), ylabel=style.position_label(result, "Base"))
+def _prior_of_no_zone(result: ZonesResult) -> float:
+    assert result.model.search is not None
+    return result.model.search.p_no_zone
 
 
-def zone_name(table: Columns, row: Any) -> str:
-    return f"({table['top'][row]:g}, {table['base'][row]:g})"
+def _series(index: int, detail: Detail) -> dict[str, Any]:
+    """How one of several traces is drawn."""
+    name = " " + style.literal(style.trace_name(detail))  # A leading underscore would hide it.
+    return {"color": SERIES[index % 6], "ls": "-" if index < 6 else "--", "label": name}
 
 
-def _given_zone(probability: NDArray[Any]) -> NDArray[Any]:
-    return probability / (probability.sum() or 1)
-
-
-def _traces(result: Result) -> Picture:
-    figure, (ax,) = style.panels(1, 1, 3.6)
+def _traces(result: ZonesResult) -> Picture:
+    legend_height = 0.22 * ((len(result.details) - 1) // 4)
+    figure, (ax,) = style.sheet("a", 2.9 + legend_height, top=0.35, bottom=0.85 + legend_height)
     for index, detail in enumerate(result.details):
-        line: dict[str, Any] = {"color": SERIES[index % 6], "ls": "-" if index < 6 else "--"}
-        name = " " + style.literal(style.trace_name(detail))  # A leading underscore would hide it.
-        ax.plot(detail.arrays["data_positions"], detail.arrays["data"], label=name, **line)
+        ax.plot(detail.arrays["data_positions"], detail.arrays["data"], **_series(index, detail))
     ax.set(
         title="Observed traces", xlabel=style.position_label(result), ylabel="Amplitude", xmargin=0
     )
@@ -70,116 +39,119 @@ def _traces(result: Result) -> Picture:
     return Picture("traces", "The traces on common axes.", figure)
 
 
-def _posterior(result: Result, detail: Detail) -> Picture:
+def _no_zone(result: ZonesResult, details: list[Detail]) -> Picture:
+    """The probability of no zone before and after each trace, and under every other prior."""
+    prior, count = _prior_of_no_zone(result), len(details)
+    figure, (bars, curves) = style.sheet("ab", 3.0 + 0.12 * count, top=0.35)
+    none = np.array([prior, *(detail.record["p_no_zone"] for detail in details)])
+    rows = -np.arange(len(none))
+    bars.barh(rows, none, 0.5, color=GREY, label="No zone")
+    bars.barh(rows, 1 - none, 0.5, left=none, color=style.EMPTY, label="A zone")
+    names = ["Prior", *(style.literal(style.trace_name(detail)) for detail in details)]
+    for row, name, probability in zip(rows.tolist(), names, none, strict=True):
+        bars.text(0.02, row, f"{name}: {chance(probability)}", va="center")
+    bars.set(title="The probability of no zone", xlabel="Probability", xlim=(0, 1), yticks=[])
+    priors = np.linspace(0.001, 0.999, 200)
+    for index, detail in enumerate(details):
+        after = special.expit(special.logit(priors) - detail.record["log_bayes_factor"])
+        line = _series(index, detail)
+        curves.plot(priors, after, **line)
+        curves.plot(prior, detail.record["p_no_zone"], "o", color=line["color"])
+    curves.set(title="The same under other priors", xlabel="Prior", ylabel="Posterior", xlim=(0, 1))
+    curves.set_ylim(-0.04, 1.04)
+    style.legend(figure, bars, curves, columns=7)
+    caption = "No zone against a zone, before and after each trace. Dots mark the prior in use."
+    return Picture("no-zone", caption, figure)
+
+
+def _marginal(
+    ax: Axes, detail: Detail, name: str, colour: str, shares: tuple[float, float] = (1, 1)
+) -> Array:
+    """The posterior filled and the prior as a line, each times its share. Gives the cell edges."""
+    table = detail.tables["marginals"]
+    rows = table["quantity"] == name
+    cells = np.linspace(*style.edges(table["value"][rows]), rows.sum() + 1)
+    prior, posterior = (
+        share * np.append(table[column][rows], 0)
+        for share, column in zip(shares, ("prior", "probability"), strict=True)
+    )
+    ax.fill_between(
+        cells, posterior, step="post", color=colour, lw=0, alpha=0.55, label=name.title()
+    )
+    ax.step(cells, prior, where="post", color=colour, lw=1)
+    return cells
+
+
+def _marginals(places: Axes, thickness: Axes, result: ZonesResult, detail: Detail) -> None:
+    _marginal(places, detail, "top", BLUE)
+    _marginal(places, detail, "base", GREEN)
+    places.set(title="Top and base, given a zone", xlabel=style.position_label(result))
+    places.set(ylabel="Probability", ylim=(0, None))
+    prior, none = _prior_of_no_zone(result), detail.record["p_no_zone"]
+    cells = _marginal(thickness, detail, "thickness", style.PINK, (1 - prior, 1 - none))
+    if prior:
+        width = cells[1] - cells[0]
+        thickness.bar(-width / 2, none, 1.5 * width, color=GREY, label="No zone")
+    title = "Thickness, or no zone" if prior else "Thickness, given a zone"
+    thickness.set(title=title, xlabel=f"Thickness ({result.unit})", ylim=(0, None))
+
+
+def _headline(result: ZonesResult, detail: Detail) -> str:
+    record = detail.record
+    if record["model_rejected"]:
+        return "the data reject the model"
+    if _prior_of_no_zone(result):
+        return f"the probability of a zone is {chance(1 - record['p_no_zone'])}"
+    evidence = record["log_bayes_factor"]
+    favoured = "one" if evidence > 0 else "no zone"
+    return f"the prior assumes a zone; the data favour {favoured} by {odds(evidence)}"
+
+
+def _posterior(result: ZonesResult, detail: Detail) -> Picture:
     table, record = detail.tables["zones"], detail.record
-    figure = Figure(figsize=(9.5, 7), layout="constrained")
-    upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=[4, 3]).flat
-    left, right = upper.subplots(1, 2)
-    grid_map(left, result, table, table["log_likelihood"], "log p(d | top, base)", contours=True)
-    likelihood = table["log_likelihood"]
-    given = _given_zone(np.exp(likelihood - likelihood.max()))
-    grid_map(right, result, table, given, "Probability, given a zone", vmin=0)
-    right.plot(
-        record["map_top"],
-        record["map_base"],
-        "x",
-        color=ORANGE,
-        ms=7,
-        mew=2,
-        label="Most probable zone",
+    figure, axes = style.sheet("aab;cde", 5.5, gap=0.75)
+    trace, likelihood, places, thickness, joint = axes
+    style.trace_with_fit(trace, result, detail, "Fitted")
+    alone = detail.arrays["zone_alone"]
+    trace.plot(detail.arrays["data_positions"], alone, color=ORANGE, ls="--", label="Zone alone")
+    trace.set_title(
+        f"The fit of the most probable zone, {record['map_top']:g} to {record['map_base']:g}"
     )
-    left.set_title("Log-likelihood")
-    right.set_title(f"Posterior; P(zone) {chance(1 - record['p_no_zone'])}")
-    marginals = detail.tables["marginals"]
-    for ax, name in zip(lower.subplots(1, 3), ("top", "base", "thickness"), strict=True):
-        rows = marginals["quantity"] == name
-        cells = np.linspace(*style.edges(marginals["value"][rows]), rows.sum() + 1)
-        ax.stairs(marginals["probability"][rows], cells, fill=True, color=BLUE, label="Posterior")
-        ax.stairs(marginals["prior"][rows], cells, color=ORANGE, lw=1.4, label="Prior")
-        ax.axvline(record[f"mean_{name}"], color=INK, ls=":", label="Posterior mean")
-        label = (
-            f"Thickness ({result.unit})"
-            if name == "thickness"
-            else style.position_label(result, name.title())
-        )
-        ax.set(xlabel=label, ylabel="Probability, given a zone" * (name == "top"))
-        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    style.legend(figure, ax, right)
+    grids.level_map(likelihood, result, table, table["log_likelihood"], "YlGnBu")
+    likelihood.set_title("Log-likelihood")
+    grids.probability_maps(
+        {"Posterior, given a zone": table["probability"]}, [joint], result, table
+    )
+    _marginals(places, thickness, result, detail)
+    for ax in (trace, places, thickness):
+        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+        ax.locator_params("y", nbins=4)
+    style.legend(figure, trace, places, thickness, columns=8)
     caption = (
-        "log-likelihood and posterior over top and base, and the marginals against their priors. "
-        "Grey cells would put the base above the top."
+        "the fit is the zone with the layering around it. Below it, posteriors are filled and "
+        "priors are lines. In the maps, darker is more probable and grey is no candidate; the "
+        "posterior's contours enclose the stated probability."
     )
-    return style.picture_of(result, detail, "zones", caption, figure)
-
-
-def _comparisons(result: Result, detail: Detail) -> Iterator[Picture]:
-    table = detail.tables["zones"]
-    for key, titles in _COMPARISONS.items():
-        if (plain := table.get(f"probability_{key}")) is None:
-            continue
-        figure, axes = style.panels(1, 2, 4.2)
-        both = [plain, table["probability"]]
-        for ax, title, values in zip(axes, titles, both, strict=True):
-            grid_map(ax, result, table, values, "Probability", vmin=0, vmax=np.max(both) or 1)
-            ax.set_title(f"{title}; P(zone) {chance(values.sum())}")
-        best = " and ".join(f"{zone_name(table, p.argmax())} at {p.max():.3f}" for p in both)
-        caption = f"two posteriors on one scale. The most probable zones are {best}."
-        yield style.picture_of(result, detail, key.replace("fixed_", "compare-"), caption, figure)
-
-
-def _common_mean(result: ZonesResult) -> Iterator[Picture]:
-    added, response = result.model.mean_variance, result.arrays["response_to_constant"]
-    prior, data = result.arrays["prior_covariance"], result.arrays["data_covariance"]
-    figure, axes = style.panels(2, 2, 7.6)
-    rows = {"m": (prior - added, prior), "d": (data - added * np.outer(response, response), data)}
-    for pair, (symbol, matrices) in zip((axes[:2], axes[2:]), rows.items(), strict=True):
-        titles = [f"Cov({symbol}), {kind} mean" for kind in ("fixed", "uncertain")]
-        samples = np.arange(len(matrices[0])) + 1
-        style.covariances(figure, pair, dict(zip(titles, matrices, strict=True)), samples, "Sample")
-    variances = "; ".join(
-        f"of {s}, {np.diag(a).mean():.4g} and {np.diag(b).mean():.4g}" for s, (a, b) in rows.items()
-    )
-    yield Picture(
-        "covariances",
-        f"Covariances with a fixed and an uncertain common mean. Mean variances: {variances}.",
-        figure,
-    )
-
-    figure, (ax,) = style.panels(1, 1, 2.8)
-    ax.plot(
-        np.arange(len(prior)) + 1, np.ones(len(prior)), color=BLUE, label="The constant profile 1"
-    )
-    ax.plot(np.arange(len(response)) + 1, response, color=ORANGE, ls="--", label="Its response A·1")
-    ax.set(
-        title="What the data see of a common mean",
-        xlabel="Sample",
-        ylabel="Value",
-        xmargin=0,
-        ymargin=0.2,
-    )
-    style.legend(figure, ax)
-    yield Picture(
-        "constant",
-        f"The response to a constant profile is at most {np.abs(response).max():.2g}.",
-        figure,
-    )
+    return style.picture_of(result, detail, "zones", caption, figure, _headline(result, detail))
 
 
 def zones(result: ZonesResult) -> Iterator[Picture]:
-    if result.details:
+    placed = [detail for detail in result.details if detail.record["map_top"] is not None]
+    if len(result.details) > 1 or len(placed) < len(result.details):
         yield _traces(result)
-        if result.model.mean_variance:
-            yield from _common_mean(result)
-    for detail in result.details:
-        if detail.record["map_top"] is not None:
-            yield _posterior(result, detail)
-            yield from _comparisons(result, detail)
+    if len(placed) > 1 and 0 < _prior_of_no_zone(result) < 1:
+        yield _no_zone(result, placed)
+    if result.details and result.model.mean_variance:
+        yield comparisons.common_mean(result)
+    for detail in placed:
+        yield _posterior(result, detail)
+        yield from comparisons.posteriors(result, detail)
 
 
 def decide(result: DecisionResult) -> Iterator[Picture]:
     for detail in result.details:
         profit, p, record = detail.arrays["profit"], detail.arrays["p_profit"], detail.record
-        figure, (ax,) = style.panels(1, 1, 3.6)
+        figure, (ax,) = style.sheet("a", 2.9)
         width = 0.8 * np.diff(profit).min()
         none = np.arange(len(p)) == 0
         for label, colour, chosen in [
