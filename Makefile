@@ -29,25 +29,26 @@ part3c-11-30 := zones seis01
 part3c-no-zone := zones seis02
 part4a := svd
 part4b := svd seis00
-RUNS := $(basename $(notdir $(wildcard configs/parts/*.yaml)))
+RUNS := $(sort $(basename $(notdir $(wildcard configs/parts/*.yaml))))
+PARTS := part1 part2 part3 part4 part1a part4c $(RUNS)
 
-.PHONY: all setup survey test lint bench accuracy part1 part2 part3 part4 part1a part4c $(RUNS)
+# A goal stands for the runs whose names begin with it. 1(a) and 4(c) have no run of their own.
+GOALS := $(patsubst all,part,$(or $(MAKECMDGOALS),all))
+GOALS := $(patsubst part1a,part1b,$(patsubst part4c,part4b,$(GOALS)))
+WANTED := $(filter $(addsuffix %,$(GOALS)),$(RUNS))
+arguments = $(firstword $($1)) $(foreach trace,$(wordlist 2,9,$($1)),"$(DATA)/$(trace).txt") \
+	--operator "$(DATA)/A.txt" -c configs/parts/$1.yaml -o "$(OUT)/exercise/$1"
 
-all: part2 part3 part4 part1
+.PHONY: all setup survey test lint bench accuracy wanted-runs $(PARTS)
+
+all: wanted-runs
 	$(SEISINV) report "$(OUT)/exercise" --title "The STK4021 exercise, part by part"
 
-part1: part1b part1c part1d part1e
-part2: part2a part2b part2c
-part3: part3a part3b part3c
-part4: part4a part4b
-part1a: part1b
-part3b: part3b-11-30
-part3c: part3c-11-30 part3c-no-zone
-part4c: part4b
+$(PARTS): wanted-runs
 
-$(RUNS): setup
-	$(SEISINV) $(firstword $($@)) $(foreach trace,$(wordlist 2,9,$($@)),"$(DATA)/$(trace).txt") \
-		--operator "$(DATA)/A.txt" -c configs/parts/$@.yaml -o "$(OUT)/exercise/$@"
+# They share one process, since loading the libraries takes longer than any of them.
+wanted-runs: setup
+	@$(BIN)/python -m seisinv.cli.batch $(foreach run,$(WANTED),$(call arguments,$(run)) --then)
 
 SURVEY := $(OUT)/survey
 survey: setup

@@ -29,6 +29,7 @@ def test_commands(page):
     shutil.copytree("data", "course")
     write("pyproject.toml", "")
     write(".venv/bin/seisinv", f'#!/bin/sh\nexec "{sys.executable}" -m seisinv "$@"\n').chmod(0o755)
+    write(".venv/bin/python", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n').chmod(0o755)
     write(".venv/bin/activate", f'PATH="{Path.cwd()}/.venv/bin:$PATH"')
     write(".venv/installed", "")
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]

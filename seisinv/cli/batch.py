@@ -1,0 +1,32 @@
+"""Several command lines in one process, which loads the libraries once. The Makefile uses it.
+
+python -m seisinv.cli.batch zones seis01.txt --then decide seis02.txt
+"""
+
+import gc
+import shlex
+import sys
+from itertools import groupby
+
+from seisinv.cli.main import run
+from seisinv.errors import printable
+
+_SEPARATOR = "--then"
+
+
+def run_all(words: list[str]) -> int:
+    """Show and run each command in turn, until one fails. Gives the last exit status."""
+    for is_separator, group in groupby(words, _SEPARATOR.__eq__):
+        if is_separator:
+            continue
+        arguments = list(group)
+        print(printable(shlex.join(["seisinv", *arguments])), flush=True)
+        if status := run(arguments):
+            return status
+    return 0
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    gc.set_threshold(100_000)
+    sys.exit(run_all(sys.argv[1:]))
