@@ -119,12 +119,8 @@ def trace_headers(source: SegyStore, rows: Indices) -> NDArray[np.uint8]:
     They are (traces, 240). Line numbers and coordinates that were not found or trusted are zero.
     """
     at, given = source.placement, source.headers(rows)
-    is_standard = (at.lines, at.coordinates, at.coordinate_format) == (
-        LINES,
-        COORDINATES,
-        "integer",
-    )
-    if is_standard and source.order == ">":
+    is_in_place = at.lines == LINES and at.coordinates == COORDINATES
+    if is_in_place and at.coordinate_format == "integer" and source.order == ">":
         return given
     given = np.ascontiguousarray(given)
     headers = given.copy() if source.order == ">" else given.take(_big_endian_order(), axis=1)

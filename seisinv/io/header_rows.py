@@ -111,17 +111,17 @@ def numbers_as_headings(rows: list[str], dialect: Dialect) -> Literal["surely", 
     if len(rows) > 1 and len(first) > 1 and first == ["", *counted[:-1]]:
         return "surely"
     numbers = np.array([dialect.number(cell) for cell in first], float)
-    if len(rows) < 3 or not (np.abs(numbers) < 1e9).all() or (np.diff(numbers) <= 0).any():
+    if len(rows) < 2 or not (np.abs(numbers) < 1e9).all() or (np.diff(numbers) <= 0).any():
         return None
     below = [dialect.cells(row) for row in rows[1:50]]
     if any(len(row) != len(first) for row in below):
         return None
-    down = np.array([dialect.number(row[0]) for row in [first, *below]], float)
-    if rises_evenly(down):
-        return None  # An axis, of which the first row is a part.
     if len(first) > 8 and rises_evenly(numbers):
         second = np.array([dialect.number(cell) for cell in below[0]], float)
         return None if rises_evenly(second) else "surely"
+    down = np.array([dialect.number(row[0]) for row in [first, *below]], float)
+    if rises_evenly(down):
+        return None  # An axis, of which the first row is a part.
     is_count = np.array_equal(numbers, np.arange(len(first)))
     has_whole_values = any(_is_whole(cell) for row in below for cell in row)
     if len(below) < 8 or has_whole_values or not all(map(_is_whole, first)):

@@ -189,9 +189,10 @@ def test_numbers_as_headings_are_no_samples(heading):
         assert opened(saved)[1].tolist() == traces
 
 
-def test_times_as_headings_are_the_axis():
-    file, values = opened(from_pandas(np.arange(1000.0, 1048, 4), np.transpose([TRACE] * 3)))
-    assert (values.tolist(), file.start_ms[0], file.step_ms) == ([TRACE] * 3, 1000, 4)
+@pytest.mark.parametrize("count", [1, 3])
+def test_times_as_headings_are_the_axis(count):
+    file, values = opened(from_pandas(np.arange(1000.0, 1048, 4), np.transpose([TRACE] * count)))
+    assert (values.tolist(), file.start_ms[0], file.step_ms) == ([TRACE] * count, 1000, 4)
 
 
 @pytest.mark.parametrize(
