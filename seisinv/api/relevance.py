@@ -1,6 +1,6 @@
 """No setting is silently ignored: one table says which keys can have no effect on which runs.
 
-A key that no row names counts as used, and so does any key in a command that no row names.
+A key that no row names counts as used. A row that lists commands holds for no other.
 """
 
 from collections.abc import Callable, Collection, Iterator

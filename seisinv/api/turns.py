@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from seisinv.errors import SeisinvError
+from seisinv.errors import ConfigError, ModelError
 from seisinv.results.varied import Label, Outcome, Turn
 
 _RELATIVE_WIDTH = 1e-6
@@ -57,7 +57,7 @@ def _narrowed(
         value = low.value + 0.49 * (high.value - low.value)
         try:
             middle = _Point(value, verdict_at(value))
-        except SeisinvError:
+        except (ConfigError, ModelError):
             break
         low, high = (middle, high) if middle.verdict == low.verdict else (low, middle)
     return low, high
