@@ -3,7 +3,7 @@
 from functools import singledispatch
 
 from seisinv.io.records import Record
-from seisinv.present.numbers import chance, number, short
+from seisinv.present.numbers import chance, number, odds, short
 from seisinv.present.words import verdict
 from seisinv.results.inversion import (
     CheckResult,
@@ -50,13 +50,18 @@ def _zone(result: ZonesResult, record: Record) -> str:
     exists = f"The probability of a zone is {chance(1 - record['p_no_zone'])}. If there is one, it"
     if result.model.search and result.model.search.p_no_zone == 0:
         exists = "The prior takes a zone for granted. It"
+        if (evidence := record["log_bayes_factor"]) < 0:
+            exists = (
+                "The prior takes a zone for granted, but the data favour none by "
+                f"{odds(evidence)}. If there is one, it"
+            )
     top, base = number(record["map_top"]), number(record["map_base"])
     place = f"from {top} to {base} ms" if unit == "ms" else f"from sample {top} to {base}"
     metres = f", or {short(record['mean_thickness_m'])} m" if "mean_thickness_m" in record else ""
     return (
-        f"{exists} most probably runs {place}, and is {short(record['mean_thickness'])} {unit} "
-        f"thick{metres} (80% interval {number(record['thickness_q10'])} to "
-        f"{number(record['thickness_q90'])} {unit})."
+        f"{exists} most probably runs {place}. Over all its possible positions, it averages "
+        f"{short(record['mean_thickness'])} {unit} thick{metres} (80% interval "
+        f"{number(record['thickness_q10'])} to {number(record['thickness_q90'])} {unit})."
     )
 
 
