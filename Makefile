@@ -42,7 +42,7 @@ arguments = $(firstword $($1)) $(foreach trace,$(wordlist 2,9,$($1)),"$(DATA)/$(
 .PHONY: all setup survey test lint bench accuracy wanted-runs $(PARTS)
 
 all: wanted-runs
-	$(SEISINV) report "$(OUT)/exercise" --title "The STK4021 exercise, part by part"
+	$(SEISINV) report "$(OUT)/exercise"
 
 $(PARTS): wanted-runs
 

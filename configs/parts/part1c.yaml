@@ -1,5 +1,5 @@
 # The model is the default one; see ../exercise.yaml.
 title: "Part 1(c): the posterior"
 note: >-
-  Given the trace, the profile is Gaussian with mean μ + K(d − Aμ) and covariance Σm − KAΣm, where
-  K = ΣmAᵀS⁻¹. The variance falls only for the wavelengths that the operator passes.
+  What does one trace tell us about the profile? Show the posterior's mean, band and draws, and
+  compare its covariance with the prior's.

@@ -1,6 +1,5 @@
 # The model is the default one; see ../exercise.yaml.
-title: "Part 1(d): exceedance volume"
+title: "Part 1(d): the exceedance volume"
 note: >-
-  The volume adds up how far the profile lies below −1. It is not linear in the profile, so the
-  volume of the mean profile understates the mean volume.
+  How much of the profile lies below a threshold, and how sure can we be of that amount?
 exceedance: {threshold: -1, draws: 10000}

@@ -1,6 +1,5 @@
 # Half of the prior goes to no zone, and the rest is shared by the grid.
 title: "Part 2(b): allowing for no zone"
 note: >-
-  No zone gets half of the prior. As one candidate among 752, its weight would depend on how
-  finely the others happen to be gridded.
+  Is there a zone at all, and what prior probability should its absence get?
 zones: {prior: half-zero}

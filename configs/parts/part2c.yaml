@@ -1,6 +1,5 @@
 # Profit is thickness less the break-even.
 title: "Part 2(c): the decision"
 note: >-
-  Investing earns the thickness less 10, and no zone counts as thickness 0. The best action is to
-  invest when the expected profit is positive.
+  Should we invest, and what should the person who decides be told besides yes or no?
 decision: {break_even: 10}

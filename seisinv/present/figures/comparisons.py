@@ -26,7 +26,7 @@ def posteriors(result: ZonesResult, detail: Detail) -> Iterator[Picture]:
         style.colour_bar(axes[1], shown, "Probability, given a zone")
         caption = (
             "the two posteriors on one scale, zoomed to where the probability is. "
-            "The contours enclose the stated probability."
+            "The contours enclose at least the stated probability."
         )
         yield style.picture_of(result, detail, f"compare-{name}", caption, figure)
 

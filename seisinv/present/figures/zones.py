@@ -130,7 +130,7 @@ def _posterior(result: ZonesResult, detail: Detail) -> Picture:
     caption = (
         "the fit is the zone with the layering around it. Below it, posteriors are filled and "
         "priors are lines. In the maps, darker is more probable and grey is no candidate; the "
-        "posterior's contours enclose the stated probability."
+        "posterior's contours enclose at least the stated probability."
     )
     return style.picture_of(result, detail, "zones", caption, figure, _headline(result, detail))
 
