@@ -55,8 +55,9 @@ def test_every_candidate(cli, trace):
 
 
 def test_posterior_and_svd(cli):
-    cli.record("posterior seis00.txt -o run")
-    found, expected = read_csv("run/profile.csv"), read_csv(DATA / "expected/posterior_seis00.csv")
+    cli.record("posterior seis00.txt -o posterior")
+    found = read_csv("posterior/profile.csv")
+    expected = read_csv(DATA / "expected/posterior_seis00.csv")
     for ours, theirs in [("position", "sample"), ("mean", "mean"), ("sd", "sd")]:
         close(found[ours], expected[theirs])
     close(found["upper"] - found["lower"], 2 * stats.norm.ppf(0.975) * expected["sd"])
@@ -153,9 +154,9 @@ def test_singular_and_rectangular_models_in_every_command(cli, shape, noise_rank
     )
     expected = reference.log_density(trace, operator @ prior @ operator.T + noise)
     for command in ("check", "simulate", "svd", "posterior"):
-        close(cli.record(f"{command} d.txt -c c.yaml -o run")["log_evidence"], expected)
+        close(cli.record(f"{command} d.txt -c c.yaml -o {command}")["log_evidence"], expected)
     mean, _ = reference.dense_posterior(operator, np.zeros(shape[1]), prior, noise, trace)
-    np.testing.assert_allclose(read_csv("run/profile.csv")["mean"], mean, atol=1e-8)
+    np.testing.assert_allclose(read_csv("posterior/profile.csv")["mean"], mean, atol=1e-8)
     assert cli.record("scale d.txt -c c.yaml")["shape"] == 2.5 + (4 + noise_rank) / 2
     assert cli.record("decide d.txt -c c.yaml")["p_no_zone"] == 1
     record = cli.record("zones z.txt -c c.yaml")
@@ -168,8 +169,9 @@ def test_singular_and_rectangular_models_in_every_command(cli, shape, noise_rank
         "scale z.txt --zone 3 6",
         "decide d.txt",
     ):
-        cli(f"{command} -c c.yaml -o figures")
-        assert list(Path("figures").glob("*.png"))
+        folder = Path("figures", command.split()[0])
+        cli(f"{command} -c c.yaml -o {folder}")
+        assert list(folder.glob("*.png"))
 
 
 def test_the_singular_example_in_every_command(cli):
@@ -179,8 +181,8 @@ def test_the_singular_example_in_every_command(cli):
         "c.yaml", "prior: {covariance: [[1, .8], [.8, 1]]}\nnoise: {covariance: [[1, 0], [0, 0]]}"
     )
     for command in ("simulate", "scale", "svd", "check", "posterior"):
-        cli(f"{command} x.txt -c c.yaml -o run")
-    np.testing.assert_allclose(read_csv("run/profile.csv")["mean"], [1.44118, 2], atol=1e-5)
+        cli(f"{command} x.txt -c c.yaml -o {command}")
+    np.testing.assert_allclose(read_csv("posterior/profile.csv")["mean"], [1.44118, 2], atol=1e-5)
 
 
 def test_zero_noise_on_the_exercises_nearly_singular_operator(cli):
