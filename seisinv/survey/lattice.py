@@ -102,7 +102,7 @@ class Lattice:
     def coordinates(self, row: Array | Indices, column: Array | Indices) -> Array:
         """x and y, on the last axis."""
         assert self.origin is not None and self.steps is not None
-        return self.origin + np.stack([row, column], axis=-1) @ self.steps
+        return self.origin + np.stack([row, column], axis=-1).astype(float) @ self.steps
 
     @cached_property
     def bin_area_m2(self) -> float | None:
