@@ -45,7 +45,7 @@ def calibration(count, contrast_sd, integrate_scale, seed=0):
     likelihood = ZoneLikelihood(
         LinearModel(operator, PRIOR, 0.04 * np.eye(101)),
         ZoneBasis.between_samples(grid, operator),
-        Contrast(-5.0, contrast_sd),
+        Contrast.of(-5.0, contrast_sd),
         scale,
     )
     posterior = ZoneModel(likelihood, 0.5).posterior(likelihood.evidence(traces))

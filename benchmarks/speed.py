@@ -89,11 +89,11 @@ def zones(folder):
     count = 500_000
     cube = write_cube(folder / "zones.sgy", count, exercise_traces)
     ours = timed(
-        SEISINV, "zones", cube, "--operator", OPERATOR, "-o", folder / "ours", "--no-figures"
+        SEISINV, "zones", cube, "--operator", OPERATOR, "-o", folder / "zones", "--no-figures"
     )
     theirs = timed(*PEER, "zones", cube, folder / "peer.csv", OPERATOR)
     expected = pl.read_csv(folder / "peer.csv", infer_schema_length=None)
-    found = pl.read_csv(folder / "ours/summary.csv", columns=expected.columns).select(
+    found = pl.read_csv(folder / "zones/summary.csv", columns=expected.columns).select(
         expected.columns
     )
     np.testing.assert_allclose(found.to_numpy(), expected.to_numpy(), atol=1e-6)

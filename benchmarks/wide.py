@@ -38,7 +38,7 @@ def main(folder):
     )
 
     def measure(name, *arguments, figures=False):
-        options = ["-o", folder / "out", *["--no-figures"] * (not figures)]
+        options = ["-o", folder / "out" / arguments[0], *["--no-figures"] * (not figures)]
         seconds, megabytes = time_and_memory(SEISINV, *arguments, *options)
         row(name, f"{seconds:.2f} s", f"{megabytes:.0f} MB")
 

@@ -73,8 +73,11 @@ UNUSED = [
     _foreign("wavelet.* window.* axis.* text.* segy.* select.*", "synth"),
     _foreign("window.from window.to window.horizon", "info"),
     _foreign("wavelet.ricker_hz wavelet.file wavelet.phase_deg wavelet.gain", "info"),
-    _foreign(f"zones.* {_SCALE_PRIOR}", "svd check info synth"),
-    _foreign("zones.prior zones.velocity", "scale"),
+    _foreign(f"zones.* survey.* {_SCALE_PRIOR}", "svd check info synth"),
+    _foreign("zones.prior zones.thickness zones.velocity survey.*", "scale"),
+    _foreign(
+        "prospect.* zones.velocity_sd", "posterior simulate zones decide scale svd check info synth"
+    ),
     _foreign("scale.integrate", "scale svd check info synth"),
     _foreign("scale.zone", "posterior simulate zones decide svd check info synth"),
     _foreign(
@@ -102,9 +105,15 @@ UNUSED = [
     ),
     Unused(
         Kind.SWITCHED_OFF,
-        f"zones.* scale.integrate {_SCALE_PRIOR}",
+        f"zones.* survey.* scale.integrate {_SCALE_PRIOR}",
         _averages_no_zones,
         "unless `{command}` averages over zones. Add --zones, or leave it out.",
+    ),
+    Unused(
+        Kind.FOREIGN,
+        "survey.learn survey.couple",
+        lambda run: run.command != "calibrate" and run.settings.wavelet is None,
+        "with a matrix operator, whose traces are each scored alone.",
     ),
     Unused(
         Kind.SWITCHED_OFF,

@@ -1,24 +1,32 @@
 """From settings to the arguments of each command, which never sees them."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TypeVar
 
-from seisinv.commands import check, posterior, scale, simulate, svd, zones
+from msgspec.structs import replace
+
+from seisinv.commands import check, learn, posterior, scale, simulate, svd, zones
 from seisinv.config.schema import Settings, required
+from seisinv.config.wells import Well
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
 from seisinv.model.axis import Span
 from seisinv.model.from_settings import (
     ZONE_KEYS,
     Problem,
-    build_break_even,
     open_problem,
     scale_prior,
 )
 from seisinv.model.inputs import Inputs
+from seisinv.model.learned import Learned
+from seisinv.model.survey_settings import learned_settings, well_traces, with_wells
+from seisinv.model.zone_settings import build_break_even
 from seisinv.results import inversion
 from seisinv.results.calibration import Calibration
+from seisinv.results.store import RecordStore
 from seisinv.survey.layout import Survey
 
 _R = TypeVar("_R", bound=inversion.Inversion)
@@ -30,12 +38,33 @@ def _solve(
     inputs: Inputs, settings: Settings, needs: Sequence[str], command: Callable[[Problem], _R]
 ) -> _R:
     """A small model is kept off BLAS's threads: once woken they spin, on cores that blocks need."""
-    problem = open_problem(inputs, settings, needs)
+    problem = _open(inputs, settings, needs)
     size = max(problem.model.axis.size, problem.model.operator.data_samples)
     with one_blas_thread() if size < _SMALL_MODEL else nullcontext():
         result = command(problem)
-    result.settings = problem.settings
+    result.settings = _with_learned(problem.settings, result.learned)
     return result
+
+
+def _open(inputs: Inputs, settings: Settings, needs: Sequence[str]) -> Problem:
+    model, survey, settings = open_problem(inputs, settings, needs)
+
+    def measure(well: Well) -> float | None:
+        """For a config that was saved without the zone's times."""
+        from seisinv.calibration.well_site import logged_thickness_ms
+
+        files = [each.path for each in (well.las, well.time_depth) if each and each.path]
+        return logged_thickness_ms(well, settings) if all(map(Path.is_file, files)) else None
+
+    if survey is not None and (model.learns or model.couples):
+        model = with_wells(model, survey, settings, measure)
+    return Problem(model, survey, settings)
+
+
+def _with_learned(settings: Settings, learned: Learned | None) -> Settings:
+    if learned is None or (settings.learned and settings.learned.key == learned.key):
+        return settings
+    return replace(settings, learned=learned_settings(learned))
 
 
 def _traces(problem: Problem) -> Survey:
@@ -63,10 +92,11 @@ def run_simulate(
     def command(problem: Problem) -> inversion.SimulationResult:
         given = problem.settings.exceedance
         threshold = required(given.threshold, "exceedance.threshold")
-        options = simulate.SimulationOptions(threshold, given.draws, settings.seed)
+        options = simulate.SimulationOptions(threshold, given.draws, settings.seed, given.zones)
         return simulate.simulate(problem.model, problem.survey, options, context)
 
-    return _solve(inputs, settings, ["exceedance.threshold"], command)
+    zone_keys = ZONE_KEYS if settings.exceedance.zones else ()
+    return _solve(inputs, settings, ["exceedance.threshold", *zone_keys], command)
 
 
 def run_zones(inputs: Inputs, settings: Settings, context: Context) -> inversion.ZonesResult:
@@ -113,4 +143,33 @@ def run_check(inputs: Inputs, settings: Settings, context: Context) -> inversion
 def run_calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
     from seisinv.calibration.calibrate import calibrate
 
-    return calibrate(inputs, settings, context)
+    result = calibrate(inputs, replace(settings, learned=None), context)
+    if result.has_model and result.settings.wavelet is not None:
+        with one_blas_thread():
+            _learn_from_survey(result, inputs, context)
+    return result
+
+
+def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) -> None:
+    """Add to a calibration all that the rest of the survey teaches, if zones can be scored."""
+    settings = replace(result.settings, survey=replace(result.settings.survey, well_traces=None))
+    zones = settings.zones
+    if zones.top is None or zones.base is None or not (zones.classes or zones.contrast is not None):
+        return
+    model, survey, _ = _open(inputs, settings, ZONE_KEYS)
+    assert survey is not None
+    if kept := well_traces(model, survey, settings):
+        settings = replace(settings, survey=replace(settings.survey, well_traces=kept))
+        model = dataclasses.replace(model, well_gain=1.0)
+    result.lesson = learn.learn(model, survey, context)
+    result.settings = _with_learned(settings, result.lesson.learned if result.lesson else None)
+    if result.lesson and result.lesson.wells:
+        records = list(result)
+        for each in result.lesson.wells:
+            records[each.well.number] |= {
+                "logged_thickness": each.well.thickness_ms,
+                "blind_thickness": each.expected,
+                "blind_thickness_q10": each.q10,
+                "blind_thickness_q90": each.q90,
+            }
+        result.store = RecordStore.of(*records)

@@ -40,7 +40,7 @@ class CheckJob(Job):
             "lag_one_correlation": permutation.lag_one_correlation(batch.values),
             "permutation_p": permutation.permutation_p(batch.values, self._orders),
             "lag_one_correlation_sorted": permutation.lag_one_correlation(np.sort(batch.values)),
-            **self.no_zone_fields(self.whitened(batch)),
+            **self.no_zone_fields(batch, self.whitened(batch)),
         }
         return Answer(fields, horizons={"misfit": fields["misfit"]})
 

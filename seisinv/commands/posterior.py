@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from seisinv.commands.zone_average import Weighed, ZoneAverage, on_own_samples
+from seisinv.commands.zone_totals import why_no_maps
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import square_root
-from seisinv.core.likelihood import Evidence
-from seisinv.core.mixture import ZoneMixture
-from seisinv.engine.job import Answer, Job, ProfileMean, fit_fields
+from seisinv.engine.job import Answer, Job, ProfileMean
 from seisinv.engine.run import Context, run
 from seisinv.errors import ConfigError
 from seisinv.io.records import Columns
@@ -39,9 +39,26 @@ class PosteriorOptions:
 def posterior(
     model: Model, survey: Survey, options: PosteriorOptions, context: Context
 ) -> PosteriorResult:
+    if not options.averages_zones and ("in-zone" in options.cubes or model.scale):
+        raise ConfigError(
+            "The in-zone cube and --integrate-scale belong to the average over zones. "
+            "Add --zones, or leave them out."
+        )
+    if "impedance" in options.cubes and model.axis.step_ms is None:
+        raise ConfigError(
+            "The impedance cube needs a wavelet: only then is the profile ln impedance. "
+            "Leave it out."
+        )
     shows_draws = context.wants_figures and is_few(len(survey))
-    outcome = run(PosteriorJob(model, options, shows_draws), survey, context)
-    return PosteriorResult(**outcome, averages_zones=options.averages_zones)
+    if not options.averages_zones:
+        outcome = run(PosteriorJob(model, options, None, shows_draws), survey, context)
+        return PosteriorResult(**outcome, averages_zones=False)
+    mapping = on_own_samples(model, survey, context.stage(0, 2))
+    job = PosteriorJob(model, options, ZoneAverage(model, mapping.scoring), shows_draws)
+    outcome = run(job, mapping.survey, context.stage(1, 2) if mapping.study else context)
+    if reason := why_no_maps(mapping.scoring):
+        outcome["digest"]["withheld"] = reason
+    return PosteriorResult(**outcome, averages_zones=True, learned=mapping.learned)
 
 
 def profile_table(positions: NDArray[Any], mean: Array, sd: Array) -> Columns:
@@ -50,7 +67,7 @@ def profile_table(positions: NDArray[Any], mean: Array, sd: Array) -> Columns:
     return {"position": positions, "mean": mean, "sd": sd, "lower": lower, "upper": upper}
 
 
-def _widen(table: Columns, variance: float) -> None:
+def _widen(table: Columns, variance: Array) -> None:
     """Add an independent error to a profile's sd and band."""
     table["sd"] = np.sqrt(table["sd"] ** 2 + variance)
     for name, level in zip(("lower", "upper"), BAND, strict=True):
@@ -70,27 +87,16 @@ def _normal_by_trace(seed: int, batch: Batch, draws: int, size: int) -> Array:
 
 
 class PosteriorJob(Job):
-    def __init__(self, model: Model, options: PosteriorOptions, shows_draws: bool) -> None:
+    def __init__(
+        self, model: Model, options: PosteriorOptions, zones: ZoneAverage | None, shows_draws: bool
+    ) -> None:
         super().__init__(model)
-        self._options, window = options, self.axis.window
-        if not options.averages_zones and ("in-zone" in options.cubes or model.scale):
-            raise ConfigError(
-                "The in-zone cube and --integrate-scale belong to the average over zones. "
-                "Add --zones, or leave them out."
-            )
-        if "impedance" in options.cubes and self.axis.step_ms is None:
-            raise ConfigError(
-                "The impedance cube needs a wavelet: only then is the profile ln impedance. "
-                "Leave it out."
-            )
-        zones = model.zone_model() if options.averages_zones else None
-        self._mixture = ZoneMixture(self.linear, zones) if zones else None
+        self._options, self._zones, window = options, zones, self.axis.window
         self._sd = np.sqrt(self.linear.posterior_variance[window])
         # Only the residual needs the margins of the profile.
-        whole = slice(None)
-        self._computed, self._reported = (
-            (whole, window) if "residual" in options.cubes else (window, whole)
-        )
+        self._computed, self._reported = window, slice(None)
+        if "residual" in options.cubes:
+            self._computed, self._reported = self._reported, self._computed
         self._mean = ProfileMean(self.linear, self._computed)
         self._root = None
         if options.realisations or shows_draws:
@@ -98,31 +104,35 @@ class PosteriorJob(Job):
         self.values_per_trace *= 1 + (len(options.cubes) + 2 * options.realisations) // 2
         self.values_per_trace += len(zones.grid) // 20 if zones else 0
 
-    def _project(self, batch: Batch) -> tuple[Array, Evidence | None]:
-        """Whitened residuals, and with zones what they are scored on."""
-        if self._mixture is None:
-            return self.linear.whiten(self.residuals(batch)), None
-        evidence = self._mixture.zones.likelihood.evidence(self.residuals(batch))
-        return evidence.whitened.values, evidence
+    def _project(self, batch: Batch) -> tuple[Array, Weighed | None]:
+        """Whitened residuals, and with zones what the mixture needs."""
+        if self._zones is None:
+            return self.whitened(batch), None
+        weighed = self._zones(batch, self.residuals(batch))
+        return weighed.evidence.whitened.values, weighed
+
+    def _added_variance(self, batch: Batch) -> Array | None:
+        """What an uncertain background and muted samples add at each trace, if anything."""
+        gaps = self.gaps(batch)
+        if gaps is None:
+            return batch.level_variance[:, None] if batch.level_variance.any() else None
+        return batch.level_variance[:, None] + gaps.added_variance(self.linear)[:, self.axis.window]
 
     def __call__(self, batch: Batch) -> Answer:
         wanted, window = self._options.cubes, self.axis.window
-        whitened, evidence = self._project(batch)
+        whitened, weighed = self._project(batch)
         mean = no_zone_mean = self._mean(batch, whitened)
-        if self._mixture is None or evidence is None:
-            fields = self.no_zone_fields(whitened)
+        if self._zones is None or weighed is None:
+            fields = self.no_zone_fields(batch, whitened)
             cubes = {"sd": np.broadcast_to(self._sd, (len(mean), len(self._sd)))}
         else:
-            zones = self._mixture.zones.posterior(evidence)
-            averaged = self._mixture.average(evidence, with_variance="sd" in wanted)
-            mean = no_zone_mean + averaged.shift[:, self._computed]
-            fields = {"log_evidence": zones.log_evidence, "p_no_zone": zones.p_no_zone}
-            fields |= fit_fields(zones.fit)
+            averaged = self._zones.mixture.average(weighed.evidence, weighed.weigh, "sd" in wanted)
+            mean, fields = no_zone_mean + averaged.shift[:, self._computed], weighed.fields
             cubes = {"in-zone": averaged.p_in_zone[:, window]}
             if averaged.variance is not None:
                 cubes["sd"] = np.sqrt(averaged.variance[:, window])
-        if "sd" in wanted and batch.level_variance.any():
-            cubes["sd"] = np.sqrt(cubes["sd"] ** 2 + batch.level_variance[:, None])
+        if "sd" in wanted and (added := self._added_variance(batch)) is not None:
+            cubes["sd"] = np.sqrt(cubes["sd"] ** 2 + added)
         if "residual" in wanted:
             cubes["residual"] = batch.values - self.linear.forward.after(mean)
         mean = mean[:, self._reported]
@@ -130,56 +140,54 @@ class PosteriorJob(Job):
             with np.errstate(over="ignore"):
                 cubes["impedance"] = np.exp(mean)
         cubes = {"mean": mean} | {name: cubes[name] for name in wanted}
-        if self._root is not None and self._options.realisations:
-            draws = self._draws(
-                batch, no_zone_mean, evidence, self._root, self._options.realisations
-            )
+        if self._options.realisations:
+            draws = self._draws(batch, no_zone_mean, weighed, self._options.realisations)
             cubes |= {f"realisation-{n + 1}": draws[:, n] for n in range(draws.shape[1])}
         if self.model.is_relative:
             fields["impedance"] = np.full(len(mean), "relative", object)
         return Answer(fields, cubes, {"misfit": fields["misfit"]})
 
-    def _draws(
-        self, batch: Batch, mean: Array, evidence: Evidence | None, root: Array, count: int
-    ) -> Array:
+    def _draws(self, batch: Batch, mean: Array, weighed: Weighed | None, count: int) -> Array:
         """(traces, draws, samples), about the `mean` with no zone."""
-        window, size = self.axis.window, len(root)
-        normal = _normal_by_trace(self._options.seed, batch, count, size + 3)
-        deviations: Array = (normal[..., :size].reshape(-1, size) @ root).reshape(-1, count, size)
-        if self._mixture is not None and evidence is not None:
-            deviations = self._mixture.deviations(evidence, deviations, normal[..., size:], window)
-        if batch.level_variance.any():
-            level = _normal_by_trace(self._options.seed + 1, batch, count, 1)
-            deviations += np.sqrt(batch.level_variance)[:, None, None] * level
+        assert self._root is not None
+        window, size, seed = self.axis.window, len(self._root), self._options.seed
+        normal = _normal_by_trace(seed, batch, count, size + 3)
+        deviations: Array = normal[..., :size].reshape(-1, size) @ self._root
+        deviations = deviations.reshape(-1, count, size)
+        if self._zones is not None and weighed is not None:
+            deviations = self._zones.mixture.deviations(
+                weighed.evidence, weighed.weigh, deviations, normal[..., size:], window
+            )
+        if (added := self._added_variance(batch)) is not None:
+            deviations += np.sqrt(added)[:, None] * _normal_by_trace(seed + 1, batch, count, 1)
         return mean[:, None, self._reported] + deviations
 
     def detail(self, batch: Batch) -> Detail:
         window = self.axis.window
-        whitened, evidence = self._project(batch)
-        no_zone_mean = self._mean(batch, whitened)
-        mean = no_zone_mean[0, self._reported]
-        whole_mean = np.ravel(batch.prior_mean) + whitened[0] @ self.linear.loading
-        table = profile_table(self.axis.positions(batch.origin_ms[0]), mean, self._sd)
-        if self._mixture is not None and evidence is not None:
-            averaged = self._mixture.average(evidence, with_variance=True)
+        whitened, weighed = self._project(batch)
+        whole = np.ravel(batch.prior_mean) + whitened[0] @ self.linear.loading
+        table = profile_table(self.axis.positions(batch.origin_ms[0]), whole[window], self._sd)
+        if self._zones is not None and weighed is not None:
+            mixture = self._zones.mixture
+            averaged = mixture.average(weighed.evidence, weighed.weigh, with_variance=True)
             assert averaged.variance is not None
-            table["lower"], table["upper"] = (
-                mean + self._mixture.quantiles(evidence, BAND)[:, window]
-            )
-            table["mean"] = mean + averaged.shift[0, window]
-            whole_mean += averaged.shift[0]
-            table["sd"] = np.sqrt(averaged.variance[0, window])
+            band = whole + mixture.quantiles(weighed.evidence, weighed.weigh, BAND)
+            whole = whole + averaged.shift[0]
+            table["lower"], table["upper"] = band[:, window]
+            table["mean"], table["sd"] = whole[window], np.sqrt(averaged.variance[0, window])
             table["p_in_zone"] = averaged.p_in_zone[0, window]
-        if level_variance := batch.level_variance[0]:
-            _widen(table, level_variance)
+        if (added := self._added_variance(batch)) is not None:
+            _widen(table, added[0])
         table["prior_mean"] = np.atleast_2d(batch.prior_mean)[0, window]
         shown = {
             "data": batch.values[0],
             "data_positions": self.model.operator.data_positions(batch.origin_ms[0]),
-            "fitted": self.linear.operator @ whole_mean,
+            "fitted": self.linear.operator @ whole,
         }
         if self._root is not None:
-            shown["draws"] = self._draws(batch, no_zone_mean, evidence, self._root, SHOWN_DRAWS)[0]
+            shown["draws"] = self._draws(batch, self._mean(batch, whitened), weighed, SHOWN_DRAWS)[
+                0
+            ]
         return Detail({"profile": table}, shown)
 
     def shared_arrays(self) -> Arrays:

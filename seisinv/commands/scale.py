@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from seisinv.commands.zones import candidate_table
+from seisinv.commands.zone_tables import candidate_table
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.checks import assess_fit
 from seisinv.core.gaussian import OUTSIDE_RANGE
@@ -41,22 +41,24 @@ class ScaleJob(Job):
         if zone is not None:
             inside = self.axis.samples_within(zone, "--zone")
             grid = ZoneGrid(inside[:1], range(inside.stop, inside.stop + 1))
-            self._zone = model.likelihood(grid)
+            self._zone = model.likelihoods(grid)[0]
 
     def __call__(self, batch: Batch) -> Answer:
         fields: Columns = {}
         rank: Array | int = self.linear.rank
         if self._zone is None:
-            distance = total = squared_norms(self.linear.whiten(self.residuals(batch)))
+            distance = squared_norms(self.whitened(batch))
             evidence = self._prior.log_evidence(distance, rank, self.linear.log_determinant)
         else:
             scores = self._zone.score(self._zone.evidence(self.residuals(batch)))
-            (distance, total), evidence = scores.distance, scores.log_likelihood[0]
+            distance, evidence = scores.distance[0], scores.log_likelihood[0]
             rank, grid = np.ravel(scores.rank)[0], self._zone.grid
             if np.isinf(distance).any():
                 raise ModelError(OUTSIDE_RANGE)
             fields["top"] = self.model.edges.top(grid.top.repeat(len(batch)), batch.origin_ms)
             fields["base"] = self.model.edges.base(grid.base.repeat(len(batch)), batch.origin_ms)
+        if (gaps := self.gaps(batch)) is not None:
+            rank = rank - gaps.count * 1.0
         posterior = self._prior.updated(distance, rank)
         fields |= {
             "shape": np.full(len(distance), posterior.shape),
@@ -66,7 +68,7 @@ class ScaleJob(Job):
             "q025": posterior.quantile(0.025),
             "q975": posterior.quantile(0.975),
             "log_evidence": evidence,
-            **fit_fields(assess_fit(distance, rank, self._prior, total)),
+            **fit_fields(assess_fit(distance, rank, self._prior, self.loudness(batch))),
         }
         return Answer(fields, horizons={"scale": fields["mean"], "misfit": fields["misfit"]})
 

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv import limits
-from seisinv.commands.posterior import SHOWN_DRAWS, profile_table
+from seisinv.commands.posterior import BAND, SHOWN_DRAWS, profile_table
+from seisinv.commands.zone_average import Weighed, ZoneAverage, on_own_samples
+from seisinv.commands.zone_totals import why_no_maps
 from seisinv.core import exceedance
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, pieces
 from seisinv.core.gaussian import Gaussian, square_root
 from seisinv.engine.job import Answer, Job, ProfileMean
 from seisinv.engine.run import Context, run, run_without_traces
-from seisinv.io.records import Columns, rows
+from seisinv.errors import ConfigError
+from seisinv.io.records import Columns, joined, rows
 from seisinv.model.model import Model
 from seisinv.results.base import Arrays, Detail, is_few
 from seisinv.results.inversion import (
@@ -27,11 +30,14 @@ class SimulationOptions:
     threshold: float
     draws: int
     seed: int
+    averages_zones: bool
 
 
 def simulate(
     model: Model, survey: Survey | None, options: SimulationOptions, context: Context
 ) -> SimulationResult:
+    if options.averages_zones:
+        return _with_zones(model, survey, options, context)
     job = SimulateJob(model, options, len(survey or ()))
     if survey is not None:
         outcome = run(job, survey, context)
@@ -42,6 +48,28 @@ def simulate(
         detail.record = next(rows(job.volumes(mean[None])))
         outcome = run_without_traces(job, "prior", detail)
     return SimulationResult(**outcome, threshold=options.threshold, is_prior=survey is None)
+
+
+def _with_zones(
+    model: Model, survey: Survey | None, options: SimulationOptions, context: Context
+) -> SimulationResult:
+    if survey is None:
+        raise ConfigError("simulate --zones draws zones given the data. Give it traces.")
+    mapping = on_own_samples(model, survey, context.stage(0, 2))
+    job = ZoneSimulateJob(model, options, len(survey), ZoneAverage(model, mapping.scoring))
+    outcome = run(job, mapping.survey, context.stage(1, 2) if mapping.study else context)
+    if reason := why_no_maps(mapping.scoring):
+        outcome["digest"]["withheld"] = reason
+    return SimulationResult(
+        **outcome, threshold=options.threshold, is_prior=False, learned=mapping.learned
+    )
+
+
+def _quantiles(volumes: Array) -> Columns:
+    """Of (traces, draws)."""
+    ordered = np.sort(volumes, axis=1)
+    places = {level: -(-level * ordered.shape[1] // 100) - 1 for level in (10, 50, 90)}
+    return {f"volume_q{level}": ordered[:, place].copy() for level, place in places.items()}
 
 
 class SimulateJob(Job):
@@ -66,28 +94,25 @@ class SimulateJob(Job):
 
     def volumes(self, mean: Array) -> Columns:
         drawn = exceedance.drawn_volumes(mean, self._deviations, self._threshold)
-        drawn.sort(axis=1)
-        quantiles = {
-            f"volume_q{level}": drawn[:, -(-level * drawn.shape[1] // 100) - 1]
-            for level in (10, 50, 90)
-        }
         return {
             "volume_mean": exceedance.expected_volume(mean, self._centred.sd, self._threshold),
             "volume_of_mean": exceedance.volume(mean, self._threshold),
-            **{name: values.copy() for name, values in quantiles.items()},
+            **_quantiles(drawn),
         }
 
     def tables(self, mean: Array, origin_ms: float) -> Detail:
-        positions, draws = self.axis.positions(origin_ms), np.add(mean, self._deviations, order="F")
+        profile = profile_table(self.axis.positions(origin_ms), mean, self._centred.sd)
+        return self._tables(profile, np.add(mean, self._deviations, order="F"))
+
+    def _tables(self, profile: Columns, draws: Array) -> Detail:
         volumes = exceedance.volume(draws, self._threshold)
         table = {"draw": np.arange(len(draws)) + 1, "volume": volumes}
         table |= {f"m_{index + 1}": column for index, column in enumerate(draws.T)}
-        profile = profile_table(positions, mean, self._centred.sd)
         return Detail({"profile": profile, "draws": table}, {"draws": draws[:SHOWN_DRAWS]})
 
     def __call__(self, batch: Batch) -> Answer:
         whitened = self.whitened(batch)
-        fit = self.no_zone_fields(whitened)
+        fit = self.no_zone_fields(batch, whitened)
         fields = self.volumes(self._mean(batch, whitened)) | fit
         return Answer(fields, horizons={"volume": fields["volume_mean"], "misfit": fit["misfit"]})
 
@@ -97,3 +122,47 @@ class SimulateJob(Job):
 
     def shared_arrays(self) -> Arrays:
         return {"covariance": self._centred.covariance}
+
+
+class ZoneSimulateJob(SimulateJob):
+    """Each draw has a zone of its own, or none. The mean volume is then that of the draws."""
+
+    def __init__(
+        self, model: Model, options: SimulationOptions, traces: int, zones: ZoneAverage
+    ) -> None:
+        super().__init__(model, options, traces)
+        self._zones = zones
+        self._choices = np.random.default_rng([options.seed, 1]).standard_normal((options.draws, 3))
+
+    def _draws(self, batch: Batch) -> tuple[Array, Array, Weighed]:
+        """Each trace's mean profile, and its draws."""
+        weighed, mixture = self._zones(batch, self.residuals(batch)), self._zones.mixture
+        window, evidence = self.axis.window, weighed.evidence
+        no_zone = self._mean(batch, evidence.whitened.values)
+        shift = mixture.average(evidence, weighed.weigh, with_variance=False).shift[:, window]
+        noise, choices = (
+            np.tile(each, (len(batch), 1, 1)) for each in (self._deviations, self._choices)
+        )
+        deviations = mixture.deviations(evidence, weighed.weigh, noise, choices, window)
+        return no_zone + shift, no_zone[:, None] + deviations, weighed
+
+    def __call__(self, batch: Batch) -> Answer:
+        parts = []
+        for traces in list(pieces(len(batch), self._deviations.size // 10)) or [slice(0)]:
+            mean, draws, weighed = self._draws(batch.only(traces))
+            volumes = exceedance.volume(draws, self._threshold)
+            of_mean = exceedance.volume(mean, self._threshold)
+            own = {"volume_mean": volumes.mean(axis=1), "volume_of_mean": of_mean}
+            parts.append(own | _quantiles(volumes) | weighed.fields)
+        fields = joined(parts)
+        return Answer(
+            fields, horizons={"volume": fields["volume_mean"], "misfit": fields["misfit"]}
+        )
+
+    def detail(self, batch: Batch) -> Detail:
+        mean, draws, _ = self._draws(batch)
+        profile = profile_table(
+            self.axis.positions(batch.origin_ms[0]), mean[0], draws[0].std(axis=0)
+        )
+        profile["lower"], profile["upper"] = np.quantile(draws[0], BAND, axis=0)
+        return self._tables(profile, draws[0])

@@ -44,7 +44,7 @@ class SvdJob(Job):
 
     def __call__(self, batch: Batch) -> Answer:
         shared = {name: np.full(len(batch.values), value) for name, value in self.summary.items()}
-        return Answer(shared | self.no_zone_fields(self.whitened(batch)))
+        return Answer(shared | self.no_zone_fields(batch, self.whitened(batch)))
 
     def detail(self, batch: Batch) -> Detail:
         mean = self.linear.condition(batch.values, batch.prior_mean).mean

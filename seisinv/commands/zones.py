@@ -1,204 +1,178 @@
 """`zones` and `decide`: is there a zone, where, how thick, and is it worth investing in?"""
 
-from dataclasses import replace
-
 import numpy as np
 
+from seisinv.commands.zone_tables import zone_detail
+from seisinv.commands.zone_totals import BINS, Bins, with_totals
 from seisinv.core import decision
-from seisinv.core.arrays import Array
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.zones import ZoneModel, ZonePosterior, quantiles
+from seisinv.core.arrays import Array, Indices, Mask
+from seisinv.core.checks import Failure
+from seisinv.core.zones import ZonePosterior, quantiles, smooth_quantiles
 from seisinv.engine.job import Answer, Job, fit_fields
-from seisinv.engine.run import Context, run
-from seisinv.io.records import Columns, joined
-from seisinv.model.axis import EdgeAxis
+from seisinv.engine.run import Context, Outcome, mapped_lattice, run
+from seisinv.io.records import Columns
+from seisinv.learning.mapping import Mapping, map_zones
+from seisinv.learning.neighbours import scoring_values
 from seisinv.model.model import Model
+from seisinv.model.scoring import Scoring
 from seisinv.model.zones import BreakEven
 from seisinv.results.base import Arrays, Detail
-from seisinv.results.inversion import (
-    DecisionResult,
-    ZonesResult,
-)
+from seisinv.results.inversion import DecisionResult, ZonesResult
 from seisinv.survey.blocks import Batch
 from seisinv.survey.layout import Survey
 
-_VERDICTS = np.array(["do not invest", "invest", "zone at grid edge", "model rejected"], object)
+_VERDICTS = np.array(
+    ["do not invest", "invest", "zone at grid edge", "data say too little", "model rejected"],
+    object,
+)
+_LEVELS = (10, 50, 90)
 
 
 def zones(
     model: Model, survey: Survey, break_even: BreakEven | None, context: Context
 ) -> ZonesResult:
-    job = ZonesJob(model, break_even, gives_verdict=False)
-    return ZonesResult(**run(job, survey, context), break_even=break_even)
+    mapping = map_zones(model, survey, context.stage(0, 2))
+    outcome = _run(ZonesJob(model, mapping.scoring, break_even, False), mapping, context)
+    return ZonesResult(**outcome, break_even=break_even, learned=mapping.learned)
 
 
 def decide(model: Model, survey: Survey, break_even: BreakEven, context: Context) -> DecisionResult:
-    job = ZonesJob(model, break_even, gives_verdict=True)
-    return DecisionResult(**run(job, survey, context), break_even=break_even)
+    mapping = map_zones(model, survey, context.stage(0, 2))
+    outcome = _run(ZonesJob(model, mapping.scoring, break_even, True), mapping, context)
+    return DecisionResult(**outcome, break_even=break_even, learned=mapping.learned)
 
 
-def candidate_table(grid: ZoneGrid, edges: EdgeAxis, origin_ms: float, **values: Array) -> Columns:
-    """A row for each candidate, by base and then by top."""
-    table = {
-        "top": edges.top(grid.top, origin_ms),
-        "base": edges.base(grid.base, origin_ms),
-        "thickness": grid.thickness * edges.step,
-        **values,
-    }
-    order = np.lexsort((grid.top, grid.base))
-    return {name: column[order] for name, column in table.items()}
+def _run(job: "ZonesJob", mapping: Mapping, context: Context) -> Outcome:
+    survey = mapping.survey.with_attached(BINS, Bins(mapped_lattice(mapping.survey)))
+    outcome = run(job, survey, context.stage(1, 2) if mapping.study else context)
+    with_totals(outcome["digest"], job.model, mapping.scoring, outcome["lattice"])
+    return outcome
 
 
 class ZonesJob(Job):
-    def __init__(self, model: Model, break_even: BreakEven | None, gives_verdict: bool) -> None:
+    def __init__(
+        self, model: Model, scoring: Scoring, break_even: BreakEven | None, gives_verdict: bool
+    ) -> None:
         super().__init__(model)
-        self._break_even, self._gives_verdict = break_even, gives_verdict
-        self._zones, self._edges = model.zone_model(), model.edges
-        self._grid = grid = self._zones.grid
-        self._metres = model.metres_per_ms
-        self.values_per_trace += len(grid.tops) + len(grid.bases) + len(grid) // 100
+        self._scoring, self._break_even, self._gives_verdict = scoring, break_even, gives_verdict
+        self._edges, self._grid = scoring.edges, scoring.zones.grid
+        self._says_little = scoring.says_little
+        self.values_per_trace = scoring_values(model, scoring)
 
-    def _posterior(self, batch: Batch) -> ZonePosterior:
-        return self._zones.posterior(self._zones.likelihood.evidence(self.residuals(batch)))
+    def posterior(self, batch: Batch) -> ZonePosterior:
+        scoring = self._scoring
+        centred = scoring.centred(self.linear.residuals(batch.values, batch.prior_mean))
+        posterior = scoring.posterior(scoring.observe(centred, batch.muted), batch)
+        if scoring.fault:
+            posterior.fit.failure[:] = Failure.WHOLE_SURVEY
+        return posterior
+
+    def is_mapped(self, posterior: ZonePosterior) -> Mask:
+        """The traces that get a recommendation, and that totals and horizon files cover."""
+        at_edge = posterior.p_edge > decision.EDGE_LIMIT
+        return ~(posterior.fit.rejected | at_edge | self._says_little)
 
     def __call__(self, batch: Batch) -> Answer:
-        posterior = self._posterior(batch)
-        fields = self._summaries(posterior, batch.origin_ms)
-        thickness = "expected_thickness_m" if self._metres else "expected_thickness"
-        trusted = ~posterior.fit.rejected
-        horizons = {
+        return self._answer(batch, self.posterior(batch))
+
+    def _answer(self, batch: Batch, posterior: ZonePosterior) -> Answer:
+        fields, mapped = self._summaries(posterior, batch.origin_ms), self.is_mapped(posterior)
+        maps = {
             "top": fields["mean_top"],
             "base": fields["mean_base"],
             "thickness": fields["expected_thickness"],
-            **({"thickness_m": fields[thickness]} if self._metres else {}),
+            "thickness_m": fields.get("expected_thickness_m"),
+            "pay": fields.get("expected_pay_thickness"),
             "probability": posterior.p_zone,
-            "misfit": posterior.fit.misfit,
         }
-        sums = {
-            "zone": (trusted & (posterior.p_zone > 0.5)).sum(),
-            "edge": (trusted & (posterior.p_edge > decision.EDGE_LIMIT)).sum(),
-            f"thickness_{'m' if self._metres else self.axis.unit}": fields[thickness] @ trusted,
-        }
+        maps |= {f"p_{each.name}": fields.get(f"p_{each.name}") for each in self.model.classes}
+        bins = batch.attached[BINS] * mapped.astype(float)
+        pay = fields.get("expected_pay_thickness", fields["expected_thickness"])
+        amounts = {"mapped_bins": float(bins.sum()), "pay_bins": float(bins @ pay)}
+        at_edge = ~posterior.fit.rejected & (posterior.p_edge > decision.EDGE_LIMIT)
+        counted = {"mapped": mapped, "zone": mapped & (posterior.p_zone > 0.5), "edge": at_edge}
         if self._break_even is not None:
-            fields |= self._decision(posterior, self._break_even)
-            withheld = np.ma.getmaskarray(fields["invest"])
-            horizons["profit"] = np.where(withheld, np.nan, fields["expected_profit"])
-            sums["invest"] = np.ma.filled(fields["invest"], False).sum()
+            fields |= self._decision(posterior, self._break_even, mapped)
+            maps["profit"] = fields["expected_profit"]
+            counted["invest"] = np.ma.filled(fields["invest"], False)
+            amounts["invest_bins"] = float(bins @ counted["invest"])
         fields |= {"p_edge": posterior.p_edge, **fit_fields(posterior.fit)}
-        return Answer(fields, {}, horizons, {name: float(value) for name, value in sums.items()})
+        horizons = {"misfit": posterior.fit.misfit}
+        if not (self._scoring.fault or self._says_little):
+            horizons |= {n: np.where(mapped, v, np.nan) for n, v in maps.items() if v is not None}
+        counts = {name: int(which.sum()) for name, which in counted.items()}
+        return Answer(fields, horizons=horizons, counts=counts, amounts=amounts)
+
+    def _quantiles(self, marginal: Array, values: Indices, levels: tuple[int, ...]) -> list[Array]:
+        find = smooth_quantiles if self._scoring.is_continuous else quantiles
+        return find(marginal, values, tuple(level / 100 for level in levels))  # type: ignore[return-value]
 
     def _summaries(self, posterior: ZonePosterior, origin_ms: Array) -> Columns:
         grid, edges = self._grid, self._edges
         thickness = grid.thicknesses @ posterior.thickness * edges.step
-        spread = quantiles(posterior.thickness, grid.thicknesses, (0.1, 0.5, 0.9))
+        spread = self._quantiles(posterior.thickness, grid.thicknesses, _LEVELS)
         lengths = {"mean_thickness": thickness}
-        lengths |= {
-            f"thickness_q{n}": q * edges.step for n, q in zip((10, 50, 90), spread, strict=True)
-        }
+        lengths |= {f"thickness_q{n}": q * edges.step for n, q in zip(_LEVELS, spread, strict=True)}
         given_zone = {
             "map_top": edges.top(grid.top[posterior.best], origin_ms),
             "map_base": edges.base(grid.base[posterior.best], origin_ms),
             "mean_top": edges.top(grid.tops @ posterior.top, origin_ms),
             "mean_base": edges.base(grid.bases @ posterior.base, origin_ms),
-            **lengths,
+            **self._also_in_metres(lengths),
         }
-        expected = {"expected_thickness": posterior.p_zone * thickness}
-        if self._metres:
-            given_zone |= {f"{name}_m": values * self._metres for name, values in lengths.items()}
-            expected["expected_thickness_m"] = expected["expected_thickness"] * self._metres
         if (ruled_out := thickness == 0).any():
             given_zone = {name: np.where(ruled_out, np.nan, v) for name, v in given_zone.items()}
+        expected, classes = {"expected_thickness": posterior.p_zone * thickness}, {}
+        if self.model.classes[0].name is not None:
+            shares = posterior.p_zone * posterior.by_class.sum(axis=1)
+            classes = {f"p_{k.name}": p for k, p in zip(self.model.classes, shares, strict=True)}
+            paying = grid.thicknesses @ posterior.by_class[self.model.pays].sum(axis=0)
+            expected["expected_pay_thickness"] = posterior.p_zone * paying * edges.step
         return {
             "p_no_zone": posterior.p_no_zone,
+            **classes,
             **given_zone,
-            **expected,
+            **self._also_in_metres(expected),
             "log_bayes_factor": posterior.log_bayes_factor,
             "log_evidence": posterior.log_evidence,
             "log_likelihood_no_zone": posterior.log_likelihood_no_zone,
         }
 
+    def _also_in_metres(self, lengths: Columns) -> Columns:
+        if not (metres := self.model.metres_per_ms):
+            return lengths
+        return lengths | {f"{name}_m": values * metres for name, values in lengths.items()}
+
     def for_section(self, batch: Batch) -> Answer:
-        answer, posterior, grid = super().for_section(batch), self._posterior(batch), self._grid
-        tops = quantiles(posterior.top, grid.tops, (0.1, 0.9))
-        bases = quantiles(posterior.base, grid.bases, (0.1, 0.9))
+        posterior, grid = self.posterior(batch), self._grid
+        answer = self._answer(batch, posterior)
+        answer.cubes["data"] = batch.values[:, : self.model.operator.data_samples]
+        tops = self._quantiles(posterior.top, grid.tops, (10, 90))
+        bases = self._quantiles(posterior.base, grid.bases, (10, 90))
         for level, top, base in zip((10, 90), tops, bases, strict=True):
             answer.fields[f"top_q{level}"] = self._edges.top(top, batch.origin_ms) * 1.0
             answer.fields[f"base_q{level}"] = self._edges.base(base, batch.origin_ms) * 1.0
         return answer
 
-    def _decision(self, posterior: ZonePosterior, break_even: BreakEven) -> Columns:
+    def _decision(self, posterior: ZonePosterior, break_even: BreakEven, mapped: Mask) -> Columns:
         step = self._edges.step * break_even.per_axis_unit
-        outcome = decision.decide(posterior, step, break_even.thickness)
-        invest, rejected = outcome.expected_profit > 0, posterior.fit.rejected
-        at_edge = posterior.p_edge > decision.EDGE_LIMIT
+        outcome = decision.decide(
+            posterior, step, break_even.thickness, self.model.pays, self._scoring.is_continuous
+        )
+        invest = outcome.expected_profit > 0
         fields: Columns = {
             "expected_profit": outcome.expected_profit,
-            "invest": np.ma.masked_array(invest & ~(rejected | at_edge), rejected | at_edge),
+            "invest": np.ma.masked_array(invest & mapped, ~mapped),
         }
         if self._gives_verdict:
-            fields["verdict"] = _VERDICTS[np.where(rejected, 3, np.where(at_edge, 2, invest))]
+            causes = [posterior.fit.rejected, np.full(len(invest), self._says_little), ~mapped]
+            fields["verdict"] = _VERDICTS[np.select(causes, [4, 3, 2], invest)]
             fields["p_above_break_even"] = outcome.p_above_break_even
             fields["value_of_information"] = outcome.value_of_information
         return fields
 
-    def _alternatives(self) -> dict[str, ZoneModel]:
-        """The same model less each uncertainty that was added to it, for comparison."""
-        model, models = self.model, {}
-        if model.scale:
-            models["fixed_scale"] = replace(model, scale=None).zone_model()
-        if model.mean_variance:
-            fixed = replace(model, mean_variance=0.0)
-            if fixed.linear.rank == self.linear.rank:  # Else the data may be impossible under it.
-                models["fixed_mean"] = fixed.zone_model()
-        return models
-
     def detail(self, batch: Batch) -> Detail:
-        def scored(model: ZoneModel) -> tuple[Array, Array]:
-            scores = model.likelihood.score(model.likelihood.evidence(self.residuals(batch)))
-            return scores.log_likelihood[grid.zones, 0], model.probabilities(scores)[grid.zones, 0]
-
-        grid, edges, origin = self._grid, self._edges, batch.origin_ms[0]
-        log_likelihood, probability = scored(self._zones)
-        others = {f"probability_{name}": scored(m)[1] for name, m in self._alternatives().items()}
-        table = candidate_table(
-            grid, edges, origin, log_likelihood=log_likelihood, probability=probability, **others
-        )
-        posterior = self._posterior(batch)
-        values = {
-            "top": edges.top(grid.tops, origin),
-            "base": edges.base(grid.bases, origin),
-            "thickness": grid.thicknesses * edges.step,
-        }
-        priors = grid.marginals(np.full((len(grid), 1), 1 / len(grid)))
-        marginals = [
-            {
-                "quantity": np.full(len(prior), name, object),
-                "value": values[name],
-                "prior": prior[:, 0],
-                "probability": getattr(posterior, name)[:, 0],
-            }
-            for name, prior in zip(values, priors, strict=True)
-        ]
-        positions = self.model.operator.data_positions(origin)
-        arrays = {"data": batch.values[0], "data_positions": positions}
-        arrays |= self._fitted(batch, posterior)
-        if self._break_even is not None:
-            step = edges.step * self._break_even.per_axis_unit
-            arrays["profit"] = np.append(0, grid.thicknesses) * step - self._break_even.thickness
-            arrays["p_profit"] = np.append(
-                posterior.p_no_zone, posterior.p_zone * posterior.thickness[:, 0]
-            )
-        return Detail({"zones": table, "marginals": joined(marginals)}, arrays)
-
-    def _fitted(self, batch: Batch, posterior: ZonePosterior) -> Arrays:
-        """What the most probable zone gives in the data: alone, and with the layering around it."""
-        likelihood, linear, grid = self._zones.likelihood, self.linear, self._grid
-        residual, best = self.residuals(batch), posterior.best
-        contrast = likelihood.score(likelihood.evidence(residual), best).contrast_mean[0, 0]
-        edges = np.searchsorted(grid.edges, [grid.top[best[0]], grid.base[best[0]]])
-        zone = contrast * np.diff(likelihood.basis.responses[edges], axis=0)
-        rest = linear.whitening.after(residual - zone) @ linear.loading @ linear.operator.T
-        return {"zone_alone": zone[0], "fitted": (batch.values - residual + zone + rest)[0]}
+        return zone_detail(self.model, self._scoring, batch, self._break_even)
 
     def shared_arrays(self) -> Arrays:
         if not self.model.mean_variance:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from seisinv import limits
 from seisinv.config.files import Axis, Segy, Text, Window
 from seisinv.config.prior import Prior
+from seisinv.config.survey import Learned, Prospect, Survey
 from seisinv.config.values import (
     Interval,
     Line,
@@ -44,13 +45,34 @@ class Noise(Section, frozen=True):
     autoregression_step_ms: Interval | None = None
 
 
+Contrast = Number | Annotated[list[Number], Meta(min_length=3, max_length=3)]
+Spread = NonNegative | Annotated[list[NonNegative], Meta(min_length=3, max_length=3)]
+
+
+class Thickness(Section, frozen=True):
+    mean: NonNegative
+    sd: Positive
+
+
+class ZoneClass(Section, frozen=True):
+    contrast: Contrast | None = None
+    contrast_sd: Spread = 0.0
+    pays: bool | None = None
+
+
 class Zones(Section, frozen=True):
     top: tuple[Position, Position] | None = None
     base: tuple[Position, Position] | None = None
-    contrast: Number | None = None
-    contrast_sd: NonNegative = 0.0
+    contrast: Contrast | None = None
+    contrast_sd: Spread = 0.0
+    classes: Annotated[dict[str, ZoneClass], Meta(max_length=6)] | None = None
+    """Named classes of zone, each with contrast, contrast_sd and pays."""
     prior: Literal["half-zero", "uniform"] | Annotated[float, Meta(ge=0, le=1)] = "half-zero"
+    thickness: Thickness | tuple[NonNegative, NonNegative] | None = None
+    """A prior for the thickness: [least, most], or {mean: M, sd: S}."""
     velocity: Annotated[float, Meta(ge=100, le=20_000)] | None = None
+    velocity_sd: Annotated[float, Meta(ge=0, le=5_000)] | None = None
+    """In m/s. By default, 5% of the velocity."""
 
 
 class Decision(Section, frozen=True):
@@ -109,6 +131,9 @@ class Settings(Section, frozen=True):
     text: Text = Text()
     segy: Segy = Segy()
     calibration: Calibration = Calibration()
+    survey: Survey = Survey()
+    prospect: Prospect = Prospect()
+    learned: Learned | None = None
     seed: Annotated[int, Meta(ge=0)] = 0
     vary: dict[str, list[Any]] | None = None
     run: dict[str, Any] | None = None
@@ -122,6 +147,7 @@ ALTERNATIVES = [
     ("prior.covariance", "prior.range"),
     ("noise.covariance", "noise.variance"),
     ("noise.covariance", "noise.autoregression"),
+    ("zones.contrast", "zones.classes"),
     ("decision.break_even", "decision.break_even_m"),
 ]
 """Pairs of keys that say the same thing in two ways. An option for one replaces the other."""
@@ -138,11 +164,12 @@ def _filled(section: _S, unless: object = None, **defaults: Any) -> _S:
 def with_exercise_defaults(settings: Settings) -> Settings:
     """The exercise's magnitudes, which are defaults only with a matrix operator."""
     prior, noise, decision = settings.prior, settings.noise, settings.decision
+    zones = _filled(settings.zones, top=(30.0, 60.0), base=(40.0, 70.0))
     return replace(
         settings,
         prior=_filled(prior, prior.covariance, variance=1.0, range=20.0),
         noise=_filled(noise, noise.covariance, variance=0.04),
-        zones=_filled(settings.zones, top=(30.0, 60.0), base=(40.0, 70.0), contrast=-5.0),
+        zones=_filled(zones, zones.classes, contrast=-5.0),
         decision=_filled(decision, decision.break_even_m, break_even=10.0),
         exceedance=_filled(settings.exceedance, threshold=-1.0),
     )

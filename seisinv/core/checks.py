@@ -1,5 +1,6 @@
 """Does the model fit a trace, and if not, in which way does it fail?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -7,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from seisinv.core.arrays import Array, Mask
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.scale import InverseGamma
 
 REJECTION_LEVEL = 1e-5
 """Each test rejects a true model for about one trace in 100,000."""
 
-TOO_QUIET = 0.03
-"""A misfit below this means other units. Oversampled data reach 0.1 under their own model."""
+_QUIET_BELOW = 0.5
+"""A share of the expected power. Oversampled data have too low a misfit, but all their power."""
 
 
 class Failure(IntEnum):
@@ -24,6 +25,7 @@ class Failure(IntEnum):
     TOO_LOUD = 1
     TOO_QUIET = 2
     SIGNAL_TOO_STRONG = 3
+    WHOLE_SURVEY = 4
 
     @property
     def words(self) -> str:
@@ -43,7 +45,7 @@ class Fit:
         return self.failure != Failure.NONE
 
 
-def _upper_tail(misfit: Array, degrees: Array | int, scale: InverseGamma | None) -> Array:
+def _upper_tail(misfit: Array, degrees: Array | Indices | int, scale: InverseGamma | None) -> Array:
     """By χ², or by F if the scale is uncertain."""
     if scale is None:
         return special.chdtrc(degrees, misfit * degrees)
@@ -52,23 +54,23 @@ def _upper_tail(misfit: Array, degrees: Array | int, scale: InverseGamma | None)
 
 def assess_fit(
     distance: Array,
-    rank: Array | int,
+    rank: Array | Indices | int,
     scale: InverseGamma | None = None,
-    total: Array | None = None,
+    loudness: Callable[[Indices], Array] | None = None,
 ) -> Fit:
     """Judge whitened sums of squares.
 
-    `total` is the sum before a zone was fitted. Only that can show data to be too quiet, since a
-    clean trace of a real zone also leaves little behind.
+    `loudness` gives the power of some traces against what the model expects. It is asked only of
+    those whose misfit is too low for chance; without it, none is too quiet.
     """
     degrees = np.broadcast_to(rank, distance.shape)
     misfit = distance / degrees
     p_value = _upper_tail(misfit, degrees, scale)
-    loudness = misfit if total is None else total / degrees
-    quiet = loudness < TOO_QUIET * (scale.mode if scale else 1.0)
-    quiet[quiet] = 1 - _upper_tail(loudness[quiet], degrees[quiet], scale) < REJECTION_LEVEL
     failure = np.zeros(len(misfit), np.uint8)
-    failure[quiet] = Failure.TOO_QUIET
+    suspects = np.flatnonzero(p_value > 1 - REJECTION_LEVEL)
+    if loudness is not None and len(suspects):
+        expected = scale.mode if scale else 1.0
+        failure[suspects[loudness(suspects) < _QUIET_BELOW * expected]] = Failure.TOO_QUIET
     failure[p_value < REJECTION_LEVEL] = Failure.TOO_LOUD
     return Fit(misfit, p_value, failure)
 

@@ -102,6 +102,23 @@ class DataModel:
                 raise ModelError(OUTSIDE_RANGE)
         return self.whitening.after(residuals)
 
+    @cached_property
+    def precision(self) -> Array:
+        """`S⁺`."""
+        return self.whitener.T @ self.whitener
+
+    @cached_property
+    def _colouring(self) -> Array:
+        return self.whitener @ self.data_covariance
+
+    def colour(self, whitened: Array) -> Array:
+        """The residuals that whitened ones came from."""
+        return whitened @ self._colouring
+
+    def loudness(self, residuals: Array) -> Array:
+        """The power of each trace, where 1 is expected."""
+        return squared_norms(residuals) / np.trace(self.data_covariance)
+
     def log_evidence(self, distance: Array) -> Array:
         """`log p(d)` from the squared norm of the whitened residuals."""
         return log_normal_density(distance, self.rank, self.log_determinant)

@@ -128,6 +128,21 @@ class ZoneGrid:
             part.sum(axis=0, out=thickness[row])
         return Marginals(top, base, thickness)
 
+    def at_edges(self, weights: Array) -> Array:
+        """What zones of these `weights` add up to in terms of a basis, (edges, traces)."""
+        top, base, _ = self.marginals(weights)
+        sums = np.zeros((len(self.edges), weights.shape[1]))
+        sums[self.base_edges] += base
+        sums[self.top_edges] -= top
+        return sums
+
+    def edge_products(self, weights: Array) -> Array:
+        """The weighted sum of each zone's outer product, in terms of a basis, (edges, edges)."""
+        pairs = np.zeros((len(self.edges), len(self.edges)))
+        pairs[self.top_edges, self.base_edges] = self.as_matrix(weights, 0.0)
+        pairs += pairs.T
+        return np.diag(pairs.sum(axis=0)) - pairs
+
 
 @dataclass(frozen=True)
 class ZoneBasis:
@@ -139,12 +154,12 @@ class ZoneBasis:
 
     grid: ZoneGrid
     responses: Array
-    """In the data, (edges, samples)."""
+    """In the data, to each of the profile's parameters, (parameters, edges, samples)."""
 
     @classmethod
     def between_samples(cls, grid: ZoneGrid, operator: Array) -> "ZoneBasis":
         """Edge `k` lies just above the profile's sample `k`."""
-        return cls(grid, steps_between_samples(grid, operator.shape[1]) @ operator.T)
+        return cls(grid, (steps_between_samples(grid, operator.shape[1]) @ operator.T)[None])
 
 
 def steps_between_samples(grid: ZoneGrid, size: int) -> Array:

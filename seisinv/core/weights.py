@@ -58,18 +58,20 @@ class FactorisedWeights:
     def __init__(self, likelihood: ZoneLikelihood) -> None:
         self._likelihood = likelihood
         grid = likelihood.grid
-        log_shared = -0.5 * likelihood.contrast.mean**2 * likelihood.energy[grid.zones]
+        log_shared = -0.5 * likelihood.expected_match[grid.zones] @ likelihood.contrast.mean
         self._log_peak = log_shared.max()
         self._shared = np.exp(log_shared - self._log_peak)
         self._matrix = grid.as_matrix(self._shared, 0.0)
 
     @staticmethod
     def applies_to(likelihood: ZoneLikelihood) -> bool:
-        return not (likelihood.contrast.sd or likelihood.scale or likelihood.is_constrained)
+        return not (
+            likelihood.contrast.covariance.any() or likelihood.scale or likelihood.is_constrained
+        )
 
     def __call__(self, evidence: Evidence) -> WeightSums:
         likelihood, grid = self._likelihood, self._likelihood.grid
-        factors = likelihood.contrast.mean * evidence.whitened.at_edges
+        factors = np.einsum("p,pet->et", likelihood.contrast.mean, evidence.whitened.at_edges)
         low, high = factors.min(axis=0), factors.max(axis=0)
         factors -= (low + high) / 2
         factors[:, high - low > _SAFE_EXPONENT] = 0.0

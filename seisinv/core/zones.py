@@ -5,16 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices, squared_norms
-from seisinv.core.checks import Failure, Fit, assess_fit, is_too_loud_in_band
-from seisinv.core.gaussian import OUTSIDE_RANGE, LinearModel
+from seisinv.core.arrays import Array, Indices
+from seisinv.core.checks import Fit
+from seisinv.core.gaussian import OUTSIDE_RANGE
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.likelihood import Evidence, Scores, ZoneLikelihood
 from seisinv.core.weights import FactorisedWeights, sum_scores
+from seisinv.core.zone_fit import FitTest
 from seisinv.errors import ModelError
-
-_BAND_TEST_BELOW = 0.1
-"""With a known scale, excess in the signal's band also lifts the misfit, so few need that test."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,8 @@ class ZonePosterior:
     """The most probable candidate, given a zone."""
     p_edge: Array
     fit: Fit
+    by_class: Array
+    """`thickness` shared out among the classes of zone, (classes, thicknesses, traces)."""
 
 
 def quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> list[Indices]:
@@ -46,6 +46,18 @@ def quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> li
     for row in range(1, len(cumulative)):  # Several times faster than cumsum down columns.
         cumulative[row] += cumulative[row - 1]
     return [values[(cumulative < level).sum(axis=0, dtype=np.int16)] for level in levels]
+
+
+def smooth_quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> list[Array]:
+    """With each value's probability spread evenly over its cell. That of 1 reaches down to 0."""
+    cumulative, traces = np.cumsum(marginal, axis=0), np.arange(marginal.shape[1])
+    found = []
+    for level in levels:
+        row = (cumulative[:-1] < level).sum(axis=0, dtype=np.int16)
+        beyond = (cumulative[row, traces] - level) / np.maximum(marginal[row, traces], 1e-30)
+        width = np.where(values[row] == 1, 1.5, 1.0)
+        found.append(values[row] + 0.5 - width * np.clip(beyond, 0, 1))
+    return found
 
 
 class ZoneModel:
@@ -61,7 +73,7 @@ class ZoneModel:
             else partial(sum_scores, likelihood)
         )
 
-    def posterior(self, evidence: Evidence) -> ZonePosterior:
+    def posterior(self, evidence: Evidence, missing: Indices | int = 0) -> ZonePosterior:
         """Marginals and summaries, without holding a number for every candidate and trace."""
         sums = self._sum_weights(evidence)
         total = sums.top.sum(axis=0)
@@ -83,6 +95,8 @@ class ZoneModel:
         on_both -= np.where(np.isfinite(log_sum), log_sum, 0.0)
         on_limits = sums.top[tops].sum(axis=0) + sums.base[bases].sum(axis=0)
         on_limits -= np.exp(np.minimum(on_both, 0.0)).sum(axis=0)
+        best = self.likelihood.score(evidence, sums.best[None]).log_likelihood[0]
+        chosen = np.where((log_none > best) & (self.p_no_zone > 0), self.grid.none, sums.best)
         return ZonePosterior(
             grid=self.grid,
             p_zone=p_zone,
@@ -95,28 +109,9 @@ class ZoneModel:
             thickness=sums.thickness,
             best=sums.best,
             p_edge=p_zone * np.clip(on_limits, 0.0, 1.0),
-            fit=self._fit_of_best(evidence, sums.best, none),
+            fit=FitTest()(self.likelihood, evidence, chosen, missing),
+            by_class=sums.thickness[None],
         )
-
-    def _fit_of_best(self, evidence: Evidence, best: Indices, none: Scores) -> Fit:
-        likelihood, model = self.likelihood, self.likelihood.model
-        zone = likelihood.score(evidence, best[None])
-        prefer_none = (none.log_likelihood > zone.log_likelihood) & (self.p_no_zone > 0)
-        distance = np.where(prefer_none, none.distance, zone.distance)[0]
-        rank = np.where(prefer_none, none.rank, zone.rank)[0]
-        fit = assess_fit(distance, rank, likelihood.scale, total=none.distance[0])
-        scale_is_unknown = likelihood.scale is not None
-        suspects = ~fit.rejected & (scale_is_unknown | (fit.p_value < _BAND_TEST_BELOW))
-        if suspects.any() and isinstance(model, LinearModel) and not len(model.null_space):
-            band, which = model.signal_band, np.flatnonzero(suspects)
-            chosen = np.where(prefer_none[0], self.grid.none, best)[which]
-            fitted = zone.contrast_mean[0, which, None] * likelihood.responses(chosen, band)
-            in_band = squared_norms(evidence.whitened.values[which] @ band - fitted)
-            too_loud = is_too_loud_in_band(
-                in_band, band.shape[1], distance[which], model.rank, likelihood.scale
-            )
-            fit.failure[which[too_loud]] = Failure.SIGNAL_TOO_STRONG
-        return fit
 
     def probabilities(self, scores: Scores) -> Array:
         """The probability of every candidate, "no zone" too, (candidates, traces)."""

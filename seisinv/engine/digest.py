@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seisinv.io.records import Columns
+from seisinv.engine.job import Answer
 from seisinv.survey.layout import Status
 
 
@@ -30,15 +30,17 @@ class Range(NamedTuple):
 
 @dataclass
 class Tally:
-    sums: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)
+    amounts: Counter[str] = field(default_factory=Counter)
     ranges: dict[str, Range] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, status: NDArray[np.uint8], fields: Columns, sums: dict[str, float]) -> "Tally":
+    def of(cls, status: NDArray[np.uint8], answer: Answer) -> "Tally":
         counts = np.bincount(status, minlength=len(Status)).tolist()
         tally = cls(Counter({each.word: counts[each] for each in Status}))
-        tally.sums.update({"rejected": int(fields["model_rejected"].sum()), **sums})
-        for name, values in fields.items():
+        tally.counts.update(answer.counts, rejected=int(answer.fields["model_rejected"].sum()))
+        tally.amounts.update(answer.amounts)
+        for name, values in answer.fields.items():
             if values.dtype.kind not in "fi":
                 continue
             finite = np.isfinite(values)
@@ -49,25 +51,19 @@ class Tally:
         return tally
 
     def add(self, other: "Tally") -> None:
-        self.sums.update(other.sums)
+        self.counts.update(other.counts)
+        self.amounts.update(other.amounts)
         for name, found in other.ranges.items():
             self.ranges[name] = self.ranges[name].joined(found) if name in self.ranges else found
 
-    def digest(self, bin_area_m2: float | None) -> dict[str, Any]:
-        """Counts, areas and volumes. A volume has no interval: neighbours' errors are dependent."""
-        sums = dict(self.sums)
-        counts = {each.word: sums.pop(each.word) for each in Status}
-        digest: dict[str, Any] = {"traces": sum(counts.values()), "live_traces": counts.pop("ok")}
-        digest["skipped"] = {reason: count for reason, count in counts.items() if count}
-        for name, total in sums.items():
-            if not name.startswith("thickness_"):
-                digest[f"{name}_traces"] = int(total)
-            elif bin_area_m2:
-                unit = name.removeprefix("thickness_")
-                digest["expected_volume"] = total * bin_area_m2
-                digest["volume_unit"] = "m³" if unit == "m" else f"m²·{unit}"
-        if bin_area_m2 and "invest" in sums:
-            digest["invest_area_m2"] = sums["invest"] * bin_area_m2
+    def digest(self) -> dict[str, Any]:
+        counts = dict(self.counts)
+        by_status = {each.word: counts.pop(each.word) for each in Status}
+        digest: dict[str, Any] = {"traces": sum(by_status.values())}
+        digest["live_traces"] = by_status.pop("ok")
+        digest["skipped"] = {reason: count for reason, count in by_status.items() if count}
+        digest |= {f"{name}_traces": count for name, count in counts.items()}
+        digest |= self.amounts
         digest["fields"] = {
             name: {"min": each.least, "mean": each.total / each.size, "max": each.greatest}
             for name, each in self.ranges.items()

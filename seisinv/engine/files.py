@@ -1,4 +1,4 @@
-"""Sinks that write: `summary.csv`, horizon files and cubes."""
+"""Sinks that write: `summary.csv`, horizon files, grids and cubes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from seisinv.core.arrays import Array, Indices
 from seisinv.engine.passes import Solved
 from seisinv.io import cubes, records
 from seisinv.io.folder import SUMMARY, OutputFolder
+from seisinv.survey.lattice import Lattice
 
 Pieces = dict[str, list[Any]]
 """Bytes to append to each file."""
@@ -22,6 +24,39 @@ class Files:
         for name, pieces in prepared.items():
             for piece in pieces:
                 self._folder.append(name, piece)
+
+
+class Grids:
+    """Maps on a cube's lattice, written as ZMAP once they are whole. The misfit is no map."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        self._lattice = lattice
+        self._maps: dict[str, Array] = {}
+
+    @staticmethod
+    def prepare(solved: Solved) -> tuple[Indices, dict[str, Array]]:
+        maps = {name: each for name, each in solved.answer.horizons.items() if name != "misfit"}
+        return solved.block.rows[solved.live], maps
+
+    def take(self, prepared: tuple[Indices, dict[str, Array]]) -> None:
+        rows, maps = prepared
+        for name, values in maps.items():
+            if name not in self._maps:
+                self._maps[name] = np.full(self._lattice.traces.size + 1, np.nan, np.float32)
+            self._maps[name][self._lattice.cells[rows]] = np.clip(values, -1e29, 1e29)
+
+    def write(self, folder: OutputFolder) -> None:
+        for name, values in self._maps.items():
+            write_zmap(folder, name, values[:-1].reshape(self._lattice.shape), self._lattice)
+
+
+def write_zmap(folder: OutputFolder, name: str, values: Array, lattice: Lattice) -> None:
+    from seisinv.io.grids import zmap_bytes
+
+    assert lattice.origin is not None and lattice.steps is not None
+    if np.isfinite(values).any():
+        origin = float(lattice.origin[0]), float(lattice.origin[1])
+        folder.append(f"{name}.zmap", zmap_bytes(name, values, origin, lattice.steps))
 
 
 def writers(folder: OutputFolder, is_relative: bool, mean_is_tabled: bool) -> list[Files]:

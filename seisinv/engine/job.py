@@ -1,12 +1,14 @@
 """What a command does with one batch of traces."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.arrays import Array, Indices, squared_norms
 from seisinv.core.banded import Banded
 from seisinv.core.checks import Failure, Fit, assess_fit
+from seisinv.core.gaps import Gaps
 from seisinv.core.gaussian import LinearModel
 from seisinv.io.records import Columns
 from seisinv.model.model import Model
@@ -24,8 +26,9 @@ class Answer:
     cubes: dict[str, Array] = field(default_factory=dict)
     horizons: dict[str, Array] = field(default_factory=dict)
     """Values for horizon files, by the file's stem."""
-    sums: dict[str, float] = field(default_factory=dict)
-    """Added up over the survey for its digest."""
+    counts: dict[str, int] = field(default_factory=dict)
+    amounts: dict[str, float] = field(default_factory=dict)
+    """Both are added up over the survey for its digest: traces, and anything else."""
     details: list[Detail] = field(default_factory=list)
 
 
@@ -67,17 +70,30 @@ class Job:
         """What figures show of the model itself."""
         return {}
 
+    def gaps(self, batch: Batch) -> Gaps | None:
+        if batch.muted is None:
+            return None
+        return Gaps(self.linear, batch.muted, self.model.operator.stacks)
+
     def residuals(self, batch: Batch) -> Array:
-        return self.linear.residuals(batch.values, batch.prior_mean)
+        """From the prior mean, with muted samples filled by their mean given the rest."""
+        residuals, gaps = self.linear.residuals(batch.values, batch.prior_mean), self.gaps(batch)
+        return residuals if gaps is None else gaps.filled(residuals)
 
     def whitened(self, batch: Batch) -> Array:
         return self.linear.whiten(self.residuals(batch))
 
-    def no_zone_fields(self, whitened: Array) -> Columns:
+    def loudness(self, batch: Batch) -> Callable[[Indices], Array]:
+        return lambda which: self.linear.loudness(self.residuals(batch.only(which)))
+
+    def no_zone_fields(self, batch: Batch, whitened: Array) -> Columns:
         """How the model with no zone fits."""
-        distance = squared_norms(whitened)
-        fit = fit_fields(assess_fit(distance, self.linear.rank))
-        return {"log_evidence": self.linear.log_evidence(distance), **fit}
+        distance, gaps = squared_norms(whitened), self.gaps(batch)
+        evidence, missing = self.linear.log_evidence(distance), 0 if gaps is None else gaps.count
+        if gaps is not None:
+            evidence += gaps.log_evidence_change()
+        fit = assess_fit(distance, self.linear.rank - missing, loudness=self.loudness(batch))
+        return {"log_evidence": evidence, **fit_fields(fit)}
 
 
 class ProfileMean:

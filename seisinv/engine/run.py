@@ -1,7 +1,7 @@
 """One path for a trace and a cube: a job's pass over a survey, gathered for a result."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -10,7 +10,7 @@ import numpy as np
 from seisinv import limits
 from seisinv.core.arrays import Array
 from seisinv.engine.execution import Execution
-from seisinv.engine.files import writers
+from seisinv.engine.files import Grids, writers
 from seisinv.engine.job import Answer, Job
 from seisinv.engine.passes import Sink, block_size, run_pass
 from seisinv.engine.section import line_through, section
@@ -33,6 +33,16 @@ class Context:
     execution: Execution = field(default_factory=Execution)
     wants_figures: bool = False
 
+    def stage(self, number: int, stages: int) -> "Context":
+        """For one of several passes, counted from 0, whose progress adds up to one whole."""
+        if (progress := self.execution.progress) is None:
+            return self
+
+        def within(done: int, total: int) -> None:
+            progress((number * total + done) // stages, total)
+
+        return replace(self, execution=replace(self.execution, progress=within))
+
 
 class Outcome(TypedDict):
     """The fields that every `Inversion` has."""
@@ -52,8 +62,11 @@ def run(job: Job, survey: Survey, context: Context) -> Outcome:
     records = Records(folder.path if folder and not few else None)
     totals, cubes, details = Totals(), Cubes(), Details()
     sinks: list[Sink] = [records, totals]
+    lattice, grids = mapped_lattice(survey), None
     if folder:
         sinks += writers(folder, job.model.is_relative, mean_is_tabled=few)
+        if lattice is not None and lattice.steps is not None:
+            sinks.append(grids := Grids(lattice))
     # What is small, or has nowhere else to go, is kept now. The rest waits until it is asked for.
     keeps_cubes = few or folder is None
     if keeps_cubes:
@@ -64,13 +77,14 @@ def run(job: Job, survey: Survey, context: Context) -> Outcome:
     execution = context.execution.counting(0 if few else len(survey))
     run_pass(solve, _blocks(job, survey), sinks, execution, job.skips_constant)
 
+    if folder and grids:
+        grids.write(folder)
     extras = _Replay(job, survey, totals)
     if keeps_cubes:
         extras.cubes = cubes.stacked()
     if few:
         extras.details = details.details
-    lattice = _mapped_lattice(survey)
-    digest = totals.tally.digest(lattice.bin_area_m2 if lattice else None)
+    digest = totals.tally.digest()
     if job.axis.step_ms is not None:
         starts = [part.extent.start_ms for part in survey.parts]
         digest["cube_axis"] = {"start_ms": starts, "step_ms": job.axis.step_ms}
@@ -102,7 +116,7 @@ def run_without_traces(job: Job, name: str, detail: Detail) -> Outcome:
     )
 
 
-def _mapped_lattice(survey: Survey) -> Lattice | None:
+def mapped_lattice(survey: Survey) -> Lattice | None:
     """That of a lone input, if its selected traces span both directions."""
     part = survey.parts[0]
     if len(survey.parts) > 1 or len(part.rows) < 4 or not part.lattice.is_cube:

@@ -31,7 +31,7 @@ class Totals:
 
     @staticmethod
     def prepare(solved: Solved) -> Tally:
-        return Tally.of(solved.status, solved.answer.fields, solved.answer.sums)
+        return Tally.of(solved.status, solved.answer)
 
     def take(self, prepared: Tally) -> None:
         self.tally.add(prepared)

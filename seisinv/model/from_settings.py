@@ -1,6 +1,7 @@
 """The one place where settings become a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,11 @@ from seisinv.config.schema import Settings, require_all, required, with_exercise
 from seisinv.config.values import Source
 from seisinv.core.arrays import Array
 from seisinv.core.covariance import CORRELATIONS, checked_covariance
-from seisinv.core.likelihood import Contrast
 from seisinv.core.scale import InverseGamma
 from seisinv.errors import ConfigError, InputError, printable
 from seisinv.io.arrays import describe, read_matrix
 from seisinv.io.wavelets import read_wavelet
-from seisinv.model.axis import EdgeAxis, ProfileAxis, Span
+from seisinv.model.axis import ProfileAxis
 from seisinv.model.background import background
 from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
 from seisinv.model.model import Model
@@ -36,12 +36,11 @@ from seisinv.model.priors import (
     StationaryNoise,
     StationaryPrior,
 )
-from seisinv.model.zones import BreakEven, ZoneSearch
+from seisinv.model.survey_settings import with_survey
+from seisinv.model.zone_settings import build_classes, build_search
 from seisinv.survey.layout import Frame, Survey, frame_between
 
 ZONE_KEYS = ("zones.top", "zones.base", "zones.contrast")
-
-_NO_ZONE_PRIORS = {"half-zero": 0.5, "uniform": 0.0}
 
 
 class Problem(NamedTuple):
@@ -65,7 +64,13 @@ def open_problem(inputs: Inputs, settings: Settings, needs: Sequence[str] = ()) 
         assert frame.step_ms is not None
         wavelet = build_wavelet(settings.wavelet, settings.text.decimal)
         operator = WaveletOperator(wavelet, frame.samples, frame.start_ms, frame.step_ms)
-    return Problem(build_model(settings, operator, survey, needs), survey, settings)
+    model = build_model(settings, operator, survey, needs)
+    if survey is None or settings.wavelet is None:
+        return Problem(model, survey, settings)
+    if "zones.top" in needs:
+        model = with_survey(model, settings)
+    # With a wavelet, a run of zeros is a mute or padding. No sample is needed in particular.
+    return Problem(model, replace(survey, needed=range(survey.frame.samples, 0)), settings)
 
 
 def build_model(
@@ -82,8 +87,8 @@ def build_model(
         mean_variance=settings.prior.mean_variance,
         is_relative=settings.prior.relative,
         scale=scale_prior(settings) if settings.scale.integrate else None,
-        contrast=None if zones.contrast is None else Contrast(zones.contrast, zones.contrast_sd),
-        search=_search(zones, axis, is_needed="zones.top" in needs),
+        classes=build_classes(zones, parameters=1),
+        search=build_search(zones, axis, is_needed="zones.top" in needs),
         velocity=zones.velocity,
     )
 
@@ -159,27 +164,3 @@ def _noise(settings: Settings, operator: Operator) -> Noise:
 
 def scale_prior(settings: Settings) -> InverseGamma:
     return InverseGamma(settings.scale.prior_shape, settings.scale.prior_scale)
-
-
-def _search(zones: schema.Zones, axis: ProfileAxis, is_needed: bool) -> ZoneSearch | None:
-    """A command that can do without zones drops the exercise's ranges where they do not fit."""
-    if zones.top is None or zones.base is None or zones.contrast is None:
-        return None
-    p_no_zone = _NO_ZONE_PRIORS[zones.prior] if isinstance(zones.prior, str) else zones.prior
-    search = ZoneSearch(Span(*zones.top), Span(*zones.base), p_no_zone)
-    default = with_exercise_defaults(Settings()).zones
-    if not is_needed and (zones.top, zones.base) == (default.top, default.base):
-        try:
-            search.grid(EdgeAxis(axis))
-        except ConfigError:
-            return None
-    return search
-
-
-def build_break_even(settings: Settings, model: Model) -> BreakEven | None:
-    stated, axis = settings.decision, model.axis
-    if stated.break_even_m is not None:
-        return BreakEven(stated.break_even_m, "m", required(model.metres_per_ms, "zones.velocity"))
-    if stated.break_even is not None:
-        return BreakEven(axis.require_length(stated.break_even, "decision.break_even"), axis.unit)
-    return None

@@ -3,16 +3,22 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from seisinv.core.arrays import Mask
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.grid import ZoneBasis, ZoneGrid
-from seisinv.core.likelihood import Contrast, ZoneLikelihood
+from seisinv.core.grid import ZoneGrid
+from seisinv.core.likelihood import ZoneLikelihood
 from seisinv.core.scale import InverseGamma
+from seisinv.core.states import StateModel, ZonePrior
+from seisinv.core.zone_fit import FitTest
 from seisinv.core.zones import ZoneModel
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, ProfileAxis
+from seisinv.model.learned import Learned
 from seisinv.model.operators import Operator
 from seisinv.model.priors import Noise, Prior
-from seisinv.model.zones import ZoneSearch
+from seisinv.model.zones import WellZone, ZoneClass, ZoneSearch
 from seisinv.survey.background import Background, SharedMean
 
 
@@ -30,10 +36,20 @@ class Model:
     """Whether the profile's scale is a guess."""
     scale: InverseGamma | None = None
     """The prior of an unknown factor on all covariances, if there is one."""
-    contrast: Contrast | None = None
+    classes: tuple[ZoneClass, ...] = ()
     search: ZoneSearch | None = None
     velocity: float | None = None
     """In the zone, in m/s."""
+    learns: bool = False
+    couples: bool = False
+    """Whether zones are scored under a model learned from the survey, and with neighbours."""
+    wells: tuple[WellZone, ...] = ()
+    well_gain: float | None = None
+    """Of the seismic at the wells against that which they were tied to, if that is known."""
+    wells_left_out: tuple[str, ...] = ()
+    """Each with the reason."""
+    learned: Learned | None = None
+    """From an earlier run. It is used only if it was learned from the same traces and model."""
 
     @property
     def axis(self) -> ProfileAxis:
@@ -54,6 +70,11 @@ class Model:
         """Of thickness, in two-way time."""
         return None if self.velocity is None else self.velocity / 2000
 
+    @property
+    def pays(self) -> Mask:
+        """For each class."""
+        return np.array([each.pays for each in self.classes])
+
     @cached_property
     def linear(self) -> LinearModel:
         """Factorised on first use, so that a command can refuse its own options before that."""
@@ -61,16 +82,32 @@ class Model:
         noise = self.noise.covariance(self.operator.data_samples)
         return LinearModel(self.operator.matrix(), prior, noise)
 
-    def likelihood(self, grid: ZoneGrid) -> ZoneLikelihood:
-        assert self.contrast is not None
-        if self.contrast == Contrast(0, 0):
+    def likelihoods(self, grid: ZoneGrid) -> list[ZoneLikelihood]:
+        """One for each class, with edges between whole samples."""
+        if any(not each.contrast.size for each in self.classes):
             raise ConfigError(
                 "zones.contrast and zones.contrast_sd are both 0, so a zone would leave no trace "
                 "in the data. Give the zone a contrast."
             )
-        basis = ZoneBasis.between_samples(grid, self.linear.operator)
-        return ZoneLikelihood(self.linear, basis, self.contrast, self.scale)
+        basis = self.operator.basis(grid, self.edges)
+        return [
+            ZoneLikelihood(self.linear, basis, each.contrast, self.scale) for each in self.classes
+        ]
 
-    def zone_model(self) -> ZoneModel:
+    def even_prior(self, grid: ZoneGrid, edges: EdgeAxis) -> ZonePrior:
+        """Even over classes and candidates, but for a stated prior of the thickness."""
         assert self.search is not None
-        return ZoneModel(self.likelihood(self.search.grid(self.edges)), self.search.p_no_zone)
+        thickness = self.search.stated_thickness(grid.thicknesses * edges.step)
+        if thickness is None:
+            thickness = np.bincount(grid.thickness - grid.thicknesses[0]) / len(grid)
+        classes, top = (np.full(count, 1 / count) for count in (len(self.classes), len(grid.tops)))
+        return ZonePrior(self.search.p_no_zone, classes, thickness, top)
+
+    def zone_model(self) -> ZoneModel | StateModel:
+        """For each trace alone, under the model as it is written."""
+        assert self.search is not None
+        grid = self.search.grid(self.edges)
+        likelihoods = self.likelihoods(grid)
+        if len(likelihoods) == 1 and self.search.thickness is None:
+            return ZoneModel(likelihoods[0], self.search.p_no_zone)
+        return StateModel(likelihoods, self.even_prior(grid, self.edges), FitTest())

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from seisinv import limits
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array
+from seisinv.core.grid import ZoneBasis, ZoneGrid
 from seisinv.errors import ConfigError
-from seisinv.model.axis import ProfileAxis
+from seisinv.model.axis import EdgeAxis, ProfileAxis
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ Wavelet = Ricker | SampledWavelet
 @dataclass(frozen=True)
 class MatrixOperator:
     values: Array
+    stacks = 1
 
     @property
     def axis(self) -> ProfileAxis:
@@ -77,6 +79,9 @@ class MatrixOperator:
     def matrix(self) -> Array:
         return self.values
 
+    def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> ZoneBasis:
+        return ZoneBasis.between_samples(grid, self.values)
+
 
 @dataclass(frozen=True)
 class WaveletOperator:
@@ -87,6 +92,7 @@ class WaveletOperator:
     start_ms: float
     """Of the window, counted from the horizon if there is one."""
     step_ms: float
+    stacks = 1
 
     def __post_init__(self) -> None:
         what = "Samples in window and wavelet"
@@ -109,14 +115,24 @@ class WaveletOperator:
     def matrix(self) -> Array:
         return wavelet.impedance_operator(self.taps, self.data_samples)
 
+    @property
+    def period_ms(self) -> float:
+        """The dominant one."""
+        frequencies, amplitude = wavelet.amplitude_spectrum(self.taps, 4 * len(self.taps))
+        return float(self.step_ms / np.average(frequencies, weights=amplitude**2))
+
+    def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> ZoneBasis:
+        rises = self.edge_responses(edges.in_samples(grid.edges))
+        return ZoneBasis(grid, rises[:, :1] - rises)
+
     def edge_responses(self, edges: Array) -> Array:
-        """To a unit rise of the profile at each edge, given in model samples; (edges, samples)."""
+        """To a unit rise at each edge, given in model samples; (parameters, edges, samples)."""
         lags = np.arange(self.data_samples) + self.axis.margin - edges[:, None]
         distinct, places = np.unique(lags.round(9), return_inverse=True)
         reached = np.abs(distinct) < self.axis.margin
         values = np.zeros(len(distinct))
         values[reached] = 0.5 * self.wavelet.at(distinct[reached], self.step_ms)
-        return values[places.reshape(lags.shape)]
+        return values[places.reshape(1, *lags.shape)]
 
 
 Operator = MatrixOperator | WaveletOperator

@@ -1,11 +1,40 @@
-"""Where a zone may lie, and the thickness at which it pays."""
+"""What a zone is, where it may lie, what wells found of it, and the thickness at which it pays."""
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from seisinv import limits
+from seisinv.core.arrays import Array
 from seisinv.core.grid import ZoneGrid
+from seisinv.core.likelihood import Contrast
+from seisinv.core.shapes import Moments
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, Span
+
+
+@dataclass(frozen=True)
+class ZoneClass:
+    contrast: Contrast
+    name: str | None = None
+    """`None` for the one class of a model that names none."""
+    pays: bool = True
+
+
+@dataclass(frozen=True)
+class WellZone:
+    """What a well found at one trace."""
+
+    number: int
+    """Its place among the config's wells, from 0."""
+    name: str
+    part: int
+    row: int
+    thickness_ms: float
+    """0 if it is dry."""
+    top_ms: float | None
+    """In the seismic's time, if the well was tied."""
+    class_number: int = 0
 
 
 @dataclass(frozen=True)
@@ -15,6 +44,26 @@ class ZoneSearch:
     top: Span
     base: Span
     p_no_zone: float
+    presence_is_stated: bool = False
+    thickness: Moments | Span | None = None
+    """A stated prior: normal, or even over a span."""
+
+    def stated_thickness(self, thicknesses: Array) -> Array | None:
+        """The probability of each of a grid's thicknesses, given in the axis's unit."""
+        if self.thickness is None:
+            return None
+        if isinstance(self.thickness, Moments):
+            distance = (thicknesses - self.thickness.mean) / self.thickness.sd
+            weights = np.exp(-0.5 * np.minimum(np.abs(distance), 30) ** 2) * (np.abs(distance) < 30)
+        else:
+            low, high = self.thickness
+            weights = ((thicknesses > low - 1e-9) & (thicknesses < high + 1e-9)) * 1.0
+        if weights.max() < 1e-4:
+            raise ConfigError(
+                f"zones.thickness allows none of the thicknesses that zones.top and zones.base do, "
+                f"which run from {thicknesses[0]:g} to {thicknesses[-1]:g}. Widen it or them."
+            )
+        return weights / weights.sum()
 
     def grid(self, edges: EdgeAxis) -> ZoneGrid:
         tops, bases = edges.tops_within(self.top), edges.bases_within(self.base)

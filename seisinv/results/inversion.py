@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from seisinv.core.scale import InverseGamma
+from seisinv.model.learned import Learned
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven
 from seisinv.results.base import Result, Section
@@ -15,6 +16,8 @@ class Inversion(Result):
     lattice: Lattice | None = None
     section: Section | None = None
     """One line of a survey, if figures were asked for."""
+    learned: Learned | None = None
+    """What the survey taught, if zones were scored on one."""
 
 
 @dataclass(repr=False, kw_only=True)

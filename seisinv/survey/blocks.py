@@ -41,7 +41,7 @@ class Batch:
     def __len__(self) -> int:
         return len(self.values)
 
-    def only(self, which: slice | Mask) -> "Batch":
+    def only(self, which: slice | Mask | Indices) -> "Batch":
         return Batch(
             self.values[which],
             self.prior_mean if self.prior_mean.ndim == 1 else self.prior_mean[which],

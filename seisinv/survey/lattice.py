@@ -79,7 +79,10 @@ class Lattice:
             return lattice
         steps = matrix[:2] * [[inlines.step], [crosslines.step]]
         origin = np.array([inlines.first, crosslines.first, 1]) @ matrix
-        spacing = tuple(np.linalg.norm(steps, axis=1) * metres) if metres else None
+        lengths = np.linalg.norm(steps, axis=1)
+        if file.facts.get("coordinate_unit", "m") is None and _look_like_feet(lengths):
+            metres = None
+        spacing = (float(lengths[0] * metres), float(lengths[1] * metres)) if metres else None
         return replace(
             lattice, spacing_m=spacing, origin=origin, steps=steps, metres_per_unit=metres
         )
@@ -102,7 +105,11 @@ class Lattice:
     def coordinates(self, row: Array | Indices, column: Array | Indices) -> Array:
         """x and y, on the last axis."""
         assert self.origin is not None and self.steps is not None
-        return self.origin + np.stack([row, column], axis=-1).astype(float) @ self.steps
+        return (
+            self.origin
+            + np.multiply.outer(row, self.steps[0])
+            + np.multiply.outer(column, self.steps[1])
+        )
 
     @cached_property
     def bin_area_m2(self) -> float | None:
@@ -140,6 +147,18 @@ def _is_astray(numbers: Indices, placed: Mask) -> Mask:
     low, high = np.quantile(sample, [0.02, 0.98], method="nearest").astype(np.int64)
     reach = 2 * (high - low) + 100
     return (numbers < low - reach) | (numbers > high + reach)
+
+
+def _look_like_feet(lengths: Array) -> bool:
+    """Bins are round numbers: of 12.5 m, or in North America of 27.5 ft."""
+
+    def are_multiples(of: float) -> bool:
+        return bool(
+            (np.abs(lengths / of / np.maximum(np.round(lengths / of), 1) - 1) < 0.003).all()
+        )
+
+    in_feet = any(map(are_multiples, (13.75, 6.25 / 0.3048, 5 / 0.3048)))
+    return in_feet and not are_multiples(12.5)
 
 
 def _line(file: TraceFile, places: Indices, placed: Mask) -> Lattice:

@@ -110,9 +110,9 @@ def test_misfit_p_is_uniform_under_the_model(scale):
     fit = checks.assess_fit(factor * rng.chisquare(40, 5000), 40, scale)
     assert stats.kstest(fit.p_value, "uniform").pvalue > 0.01
     assert not fit.rejected.any()
-    assert checks.assess_fit(np.array([1e-4, 1e6]), 40, scale).rejected.all()
+    assert checks.assess_fit(np.array([1e-4, 1e6]), 40, scale, np.zeros_like).rejected.all()
 
 
 def test_a_failed_fit_says_which_way():
-    fit = checks.assess_fit(np.array([1e-4, 40, 1e6]), 40)
+    fit = checks.assess_fit(np.array([1e-4, 40, 1e6]), 40, loudness=np.zeros_like)
     assert fit.failure.tolist() == [checks.Failure.TOO_QUIET, 0, checks.Failure.TOO_LOUD]

@@ -22,6 +22,10 @@ RANKS = {
 }
 
 
+def weigh(zones):
+    return lambda traces, scores: zones.probabilities(scores)
+
+
 def random_problem(seed, kind, contrast_sd, scale, p_none=0.5, with_zone=True):
     rng = np.random.default_rng(seed)
     samples, size = rng.integers(12, 18, 2)
@@ -40,7 +44,7 @@ def random_problem(seed, kind, contrast_sd, scale, p_none=0.5, with_zone=True):
     likelihood = ZoneLikelihood(
         model,
         ZoneBasis.between_samples(grid, operator),
-        Contrast(contrast, contrast_sd),
+        Contrast.of(contrast, contrast_sd),
         scale and InverseGamma(*scale),
     )
     zones = list(zip(grid.top, grid.base - 1, strict=True))
@@ -85,7 +89,9 @@ def test_fast_formulas_equal_dense_densities(kind, contrast_sd, scale):
         value = p @ np.maximum(profit, 0) - max(p @ profit, 0)
         assert decision.value_of_information[0] == pytest.approx(value, abs=1e-7)
 
-        averaged = ZoneMixture(model, zones).average(evidence, with_variance=True)
+        averaged = ZoneMixture(model, zones.likelihood).average(
+            evidence, weigh(zones), with_variance=True
+        )
         no_zone_mean = trace @ model.whitener.T @ model.loading
         np.testing.assert_allclose((no_zone_mean + averaged.shift)[0], mean, atol=1e-7)
         np.testing.assert_allclose(averaged.variance[0], variance, atol=1e-7)
@@ -112,7 +118,7 @@ def test_factorised_sums_equal_general_ones_at_any_signal_level(strength):
     rng = np.random.default_rng(0)
     model = LinearModel(rng.normal(size=(30, 30)), np.eye(30), np.eye(30))
     basis = ZoneBasis.between_samples(ZoneGrid(range(3, 20), range(9, 28)), model.operator)
-    likelihood = ZoneLikelihood(model, basis, Contrast(-strength))
+    likelihood = ZoneLikelihood(model, basis, Contrast.of(-strength))
     truths = np.array([reference.indicator(30, t, t + 5) for t in rng.integers(0, 24, 300)])
     profiles = rng.normal(size=(300, 30)) - strength * truths * rng.integers(-1, 2, (300, 1))
     evidence = likelihood.evidence(profiles @ model.operator.T + rng.normal(size=(300, 30)))
@@ -130,19 +136,20 @@ def test_factorised_sums_equal_general_ones_at_any_signal_level(strength):
 def test_mixture_draws_follow_its_moments_and_quantiles(scale):
     zones, trace, _ = random_problem(3, "regular", 0.7, scale)
     model, rng = zones.likelihood.model, np.random.default_rng(0)
-    mixture = ZoneMixture(model, zones)
+    mixture = ZoneMixture(model, zones.likelihood)
     evidence, count = zones.likelihood.evidence(trace), 40_000
     root = square_root(model.posterior_covariance)
     draws = mixture.deviations(
         evidence[np.zeros(count, int)],
+        weigh(zones),
         rng.normal(size=(count, 1, len(root))) @ root,
         rng.normal(size=(count, 1, 3)),
     )[:, 0]
-    averaged = mixture.average(evidence, with_variance=True)
+    averaged = mixture.average(evidence, weigh(zones), with_variance=True)
     # About five Monte Carlo standard errors.
     np.testing.assert_allclose(draws.mean(axis=0), averaged.shift[0], atol=0.04)
     np.testing.assert_allclose(draws.var(axis=0), averaged.variance[0], rtol=0.05)
-    lower, upper = mixture.quantiles(evidence, (0.025, 0.975))
+    lower, upper = mixture.quantiles(evidence, weigh(zones), (0.025, 0.975))
     np.testing.assert_allclose((draws < lower).mean(axis=0), 0.025, atol=0.004)
     np.testing.assert_allclose((draws < upper).mean(axis=0), 0.975, atol=0.004)
 

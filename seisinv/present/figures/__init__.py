@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from seisinv.present.figures import model, profiles, survey, wells, zones
+from seisinv.present.figures import learning, model, profiles, survey, wells, zones
 from seisinv.present.figures.style import Picture, styled
 from seisinv.results.base import Result
+from seisinv.results.calibration import Calibration
 from seisinv.results.inversion import Inversion, SvdResult
 
 _DRAWERS: dict[str, Callable[[Any], Iterator[Picture]]] = {
@@ -28,3 +29,5 @@ def draw(result: Result) -> Iterator[Picture]:
             yield from survey.survey(result)
         if result.is_shown_by_trace or isinstance(result, SvdResult):
             yield from _DRAWERS[result.command](result)
+        if isinstance(result, Calibration) and result.lesson and result.lesson.learned:
+            yield learning.learned(result.lesson)

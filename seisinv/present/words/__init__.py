@@ -1,7 +1,7 @@
 """Results in plain sentences."""
 
 from seisinv.io.records import Record
-from seisinv.present.words import calibration, survey, traces
+from seisinv.present.words import calibration, learning, survey, traces
 from seisinv.results.base import Result
 from seisinv.results.calibration import Calibration
 from seisinv.results.inversion import Inversion, PosteriorResult, SimulationResult
@@ -10,7 +10,8 @@ from seisinv.results.inversion import Inversion, PosteriorResult, SimulationResu
 def findings(result: Result) -> list[str]:
     """The answer: a line for each of a few traces, or a digest of many."""
     if isinstance(result, Calibration):
-        return [f"{name_of(each)}: {calibration.sentences(result, each)}" for each in result]
+        lines = [f"{name_of(each)}: {calibration.sentences(result, each)}" for each in result]
+        return lines + (learning.findings(result.lesson) if result.lesson else [])
     if not isinstance(result, Inversion):
         return []
     if result.is_shown_by_trace:
@@ -26,7 +27,8 @@ def findings(result: Result) -> list[str]:
 def warnings(result: Result) -> list[str]:
     """What the user must know whichever format the records are read in."""
     if isinstance(result, Calibration):
-        return calibration.warnings(result)
+        withheld = result.lesson.withheld if result.lesson else None
+        return calibration.warnings(result) + ([withheld] if withheld else [])
     return survey.warnings(result) if isinstance(result, Inversion) else []
 
 

@@ -1,5 +1,7 @@
 """What a command finds over many traces, and what the user must be warned of."""
 
+from typing import Any
+
 from seisinv.core.decision import EDGE_LIMIT
 from seisinv.present.numbers import misfit_number, short
 from seisinv.present.words.traces import REASONS
@@ -9,67 +11,92 @@ _CHECK_MODEL = (
     "Check the units of the amplitudes, the operator or wavelet, and the noise variance; "
     "`seisinv calibrate` estimates them."
 )
+_USUAL_MISFIT = 0.5, 1.6
+
+
+def _share(digest: dict[str, Any], key: str) -> str:
+    live = digest["live_traces"]
+    return f"{digest[key]:,} of {live:,} traces ({digest[key] / live:.0%})"
 
 
 def findings(result: Inversion) -> list[str]:
     digest, lines = result.digest, []
-    live = digest["live_traces"]
-
-    def share(key: str) -> str:
-        return f"{digest[key]:,} of {live:,} traces ({digest[key] / live:.0%})"
-
-    if not live:
+    if not digest["live_traces"]:
         return ["No trace has a result."]
+    if "withheld" in digest:
+        return [f"No recommendation, map or volume. {digest['withheld']}"]
     if "invest_traces" in digest:
-        area = (
-            f", an area of {short(digest['invest_area_m2'] / 1e6)} km²"
-            if "invest_area_m2" in digest
-            else ""
-        )
-        lines.append(f"Investing is worthwhile at {share('invest_traces')}{area}.")
+        area = ""
+        if "invest_area_m2" in digest:
+            area = f", an area of {short(digest['invest_area_m2'] / 1e6)} km²"
+        lines.append(f"Investing is worthwhile at {_share(digest, 'invest_traces')}{area}.")
     if "zone_traces" in digest:
-        unit = "m" if "expected_thickness_m" in digest["fields"] else result.unit
-        thickness = digest["fields"][
-            "expected_thickness_m" if unit == "m" else "expected_thickness"
-        ]
-        lines.append(
-            f"A zone is more likely than not at {share('zone_traces')}. The expected thickness "
-            f"averages {short(thickness['mean'])} {unit} and reaches {short(thickness['max'])} "
-            f"{unit}."
-        )
-    if "expected_volume" in digest:
-        lines.append(
-            f"The expected gross volume is {short(digest['expected_volume'] / 1e6)} million "
-            f"{digest['volume_unit']}. It has no interval, since errors at neighbouring traces "
-            "are not independent."
-        )
-    fits = (
-        f"is rejected at {share('rejected_traces')}"
-        if digest["rejected_traces"]
-        else f"fits all {live:,} traces"
+        lines += [_thickness(result), *_totals(result)]
+    return [*lines, _fit(digest)]
+
+
+def _thickness(result: Inversion) -> str:
+    fields = result.digest["fields"]
+    unit = "m" if "expected_thickness_m" in fields else result.unit
+    thickness = fields["expected_thickness_m" if unit == "m" else "expected_thickness"]
+    return (
+        f"A zone is more likely than not at {_share(result.digest, 'zone_traces')}. The expected "
+        f"thickness averages {short(thickness['mean'])} {unit} and reaches "
+        f"{short(thickness['max'])} {unit}."
     )
-    misfit = misfit_number(digest["fields"]["misfit"]["mean"])
-    lines.append(f"The model {fits}; the mean misfit is {misfit}, where 1 is expected.")
+
+
+def _totals(result: Inversion) -> list[str]:
+    digest, lines = result.digest, []
+    if "expected_volume" in digest:
+        what = "pay" if "expected_pay_thickness" in result.fields else "gross"
+        lines.append(
+            f"The expected {what} volume is {short(digest['expected_volume'] / 1e6)} million "
+            f"{digest['volume_unit']}. `seisinv prospect` gives its range."
+        )
+    if "no_volume" in digest:
+        lines.append(f"No volume is given. {digest['no_volume']}")
+    if "bin_m" in digest:
+        left_out = digest["traces"] - digest["mapped_traces"]
+        rest = f"; {left_out:,} traces with no result or no fit are left out" if left_out else ""
+        lines.append(
+            f"Totals and maps cover {digest['mapped_traces']:,} traces, or "
+            f"{short(digest['mapped_area_m2'] / 1e6)} km² in bins of "
+            f"{' × '.join(f'{side:.3g}' for side in digest['bin_m'])} m{rest}."
+        )
     return lines
+
+
+def _fit(digest: dict[str, Any]) -> str:
+    mean = digest["fields"]["misfit"]["mean"]
+    misfit = f"the mean misfit is {misfit_number(mean)}, where 1 is expected"
+    if digest["rejected_traces"]:
+        return f"The model is rejected at {_share(digest, 'rejected_traces')}; {misfit}."
+    if _USUAL_MISFIT[0] < mean < _USUAL_MISFIT[1]:
+        return f"The model fits all {digest['live_traces']:,} traces; {misfit}."
+    return f"The data are {'quieter' if mean < 1 else 'louder'} than the model expects: {misfit}."
 
 
 def warnings(result: Inversion) -> list[str]:
     """What the user must know whichever format the records are read in."""
-    digest, lines = result.digest, []
+    digest = result.digest
+    lines = [f"The maps do not use {each}." for each in result.model.wells_left_out]
     if skipped := digest.get("skipped"):
-        counts = ", ".join(f"{count:,} {REASONS[reason]}" for reason, count in skipped.items())
+        counts = ", ".join(f"{count:,} {REASONS[word]}" for word, count in skipped.items())
         lines.append(
             f"{sum(skipped.values()):,} of {digest['traces']:,} traces have no result: {counts}."
         )
-    withheld = " They get no recommendation." if "invest" in result.fields else ""
+    if "withheld" in digest:
+        return [*lines, digest["withheld"]]
+    unadvised = " They get no recommendation." if "invest" in result.fields else ""
     if rejected := digest.get("rejected_traces"):
         lines.append(
             f"The model does not fit {rejected:,} of {digest['live_traces']:,} traces "
-            f"(model_rejected).{withheld} {_CHECK_MODEL}"
+            f"(model_rejected).{unadvised} {_CHECK_MODEL}"
         )
     if at_edge := digest.get("edge_traces"):
         lines.append(
             f"At {at_edge:,} of {digest['live_traces']:,} traces the posterior piles on the "
-            f"grid's edge (p_edge > {EDGE_LIMIT}).{withheld} Widen zones.top and zones.base."
+            f"grid's edge (p_edge > {EDGE_LIMIT}).{unadvised} Widen zones.top and zones.base."
         )
     return lines

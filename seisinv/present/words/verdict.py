@@ -13,25 +13,30 @@ def fit(record: Record) -> str:
             Failure.TOO_LOUD.words: f"they are stronger than it allows: {misfit}",
             Failure.TOO_QUIET.words: f"they are far weaker than it expects: {misfit}",
             Failure.SIGNAL_TOO_STRONG.words: "the signal is far stronger than it allows",
+            Failure.WHOLE_SURVEY.words: "it fails on the survey as a whole",
         }[record["rejected_as"]]
         return f"The model does not fit the data ({cause}), so these results cannot be trusted."
     if record["misfit_p"] < 0.01:
         return f"The model fits the data poorly ({misfit}; p = {record['misfit_p']:.2g})."
+    if record["misfit_p"] > 0.99:
+        chance_below = max(1 - record["misfit_p"], 1e-16)
+        return f"The data are quieter than the model expects ({misfit}; p = {chance_below:.1g})."
     return f"The model fits the data ({misfit})."
 
 
 def advice(break_even: BreakEven, record: Record) -> str:
     if record["invest"] is None:
-        cause = (
-            "the data reject the model"
-            if record["model_rejected"]
-            else "the zone may lie outside the grid"
-        )
+        cause = {
+            "model rejected": "the data reject the model",
+            "zone at grid edge": "the zone may lie outside the grid",
+            "data say too little": "the data say next to nothing about a zone",
+        }[record["verdict"]]
         return f"No recommendation: {cause}."
     unit = break_even.unit
-    thickness = record["expected_thickness_m" if unit == "m" else "expected_thickness"]
+    what = "pay thickness" if "expected_pay_thickness" in record else "thickness"
+    thickness = record[f"expected_{what.replace(' ', '_')}{'_m' if unit == 'm' else ''}"]
     return (
-        f"{'Invest' if record['invest'] else 'Do not invest'}: the expected thickness is "
+        f"{'Invest' if record['invest'] else 'Do not invest'}: the expected {what} is "
         f"{short(thickness)} {unit} against a break-even of "
         f"{number(break_even.thickness)}, for an expected "
         f"profit of {short(record['expected_profit'])}. The probability of a profit is "

@@ -1,0 +1,97 @@
+"""The profile averaged over zones, for `posterior` and `simulate`.
+
+On a survey, the zones' probabilities are those of its maps. The profile, given a zone, is that of
+the model as it is written, on the trace's own samples.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from seisinv.core.arrays import Array, Indices
+from seisinv.core.checks import Failure
+from seisinv.core.grid import ZoneGrid
+from seisinv.core.likelihood import Evidence, Scores
+from seisinv.core.mixture import Weigh, ZoneMixture
+from seisinv.core.rounding import Rounding
+from seisinv.core.zones import ZoneModel
+from seisinv.engine.job import fit_fields
+from seisinv.engine.run import Context
+from seisinv.errors import ConfigError
+from seisinv.io.records import Columns
+from seisinv.learning.mapping import Mapping, map_zones
+from seisinv.model.model import Model
+from seisinv.model.scoring import Observed, Scoring
+from seisinv.survey.alignment import Alignment
+from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Part, Survey
+
+_PAST_FIRST = "past first"
+
+
+@dataclass(frozen=True)
+class _PastFirst:
+    parts: list[Part]
+
+    def __call__(self, part: int, rows: Indices) -> Array:
+        fractions = self.parts[part].past_first
+        return np.zeros(len(rows)) if fractions is None else fractions[rows]
+
+
+def on_own_samples(model: Model, survey: Survey, context: Context) -> Mapping:
+    """The mapping of a survey's zones, for windows that keep the samples' own times."""
+    if len(model.classes) > 1 or len(model.classes[0].contrast.mean) > 1:
+        raise ConfigError(
+            "The profile is averaged over zones of one class in one stack. With angles or "
+            "classes, leave out --zones, and use `seisinv zones` for the zones."
+        )
+    mapping = map_zones(model, survey, context)
+    own = replace(survey, needed=mapping.survey.needed, attached=mapping.survey.attached)
+    return replace(mapping, survey=own.with_attached(_PAST_FIRST, _PastFirst(survey.unselected)))
+
+
+@dataclass(frozen=True)
+class Weighed:
+    """A batch, ready for the mixture."""
+
+    evidence: Evidence
+    weigh: Weigh
+    fields: Columns
+
+
+class ZoneAverage:
+    def __init__(self, model: Model, scoring: Scoring) -> None:
+        self._scoring, self._rounding = scoring, None
+        likelihood = scoring.zones.likelihood
+        if scoring.is_continuous:
+            self._rounding = Rounding(scoring.zones.grid, scoring.edges.per_sample)
+            likelihood = model.likelihoods(self._rounding.whole)[0]
+        self.mixture = ZoneMixture(model.linear, likelihood)
+
+    @property
+    def grid(self) -> ZoneGrid:
+        return self.mixture.likelihood.grid
+
+    def __call__(self, batch: Batch, residuals: Array) -> Weighed:
+        """`residuals` have their muted samples filled."""
+        scoring, evidence = self._scoring, self.mixture.likelihood.evidence(residuals)
+        past_first = batch.attached[_PAST_FIRST]
+        if self._rounding is None:
+            missing = 0 if batch.muted is None else batch.muted.sum(axis=1)
+            observed = Observed(evidence, missing)
+        else:
+            alignment = Alignment(residuals.shape[1], np.zeros(len(batch), np.intp), past_first)
+            aligned = alignment.shifted(alignment.with_margins(residuals))
+            observed = scoring.observe(scoring.centred(aligned), batch.muted)
+        posterior = scoring.posterior(observed, batch)
+        if scoring.fault:
+            posterior.fit.failure[:] = Failure.WHOLE_SURVEY
+
+        def weigh(traces: slice, scores: Scores) -> Array:
+            if isinstance(scoring.zones, ZoneModel):
+                return scoring.zones.probabilities(scores)
+            p = scoring.probabilities(observed.evidence[traces], batch.only(traces))
+            return p if self._rounding is None else self._rounding(p, past_first[traces])
+
+        fields = {"log_evidence": posterior.log_evidence, "p_no_zone": posterior.p_no_zone}
+        return Weighed(evidence, weigh, fields | fit_fields(posterior.fit))

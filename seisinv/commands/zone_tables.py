@@ -1,0 +1,112 @@
+"""The tables and figure data of one trace's zones."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from seisinv.core.arrays import Array
+from seisinv.core.grid import ZoneGrid
+from seisinv.core.states import StateModel
+from seisinv.core.zones import ZonePosterior
+from seisinv.io.records import Columns, joined
+from seisinv.model.axis import EdgeAxis
+from seisinv.model.model import Model
+from seisinv.model.scoring import Scoring
+from seisinv.model.zones import BreakEven
+from seisinv.results.base import Arrays, Detail
+from seisinv.survey.blocks import Batch
+
+
+def candidate_table(grid: ZoneGrid, edges: EdgeAxis, origin_ms: float, **values: Array) -> Columns:
+    """A row for each candidate, by base and then by top."""
+    table = {
+        "top": edges.top(grid.top, origin_ms),
+        "base": edges.base(grid.base, origin_ms),
+        "thickness": grid.thickness * edges.step,
+        **values,
+    }
+    order = np.lexsort((grid.top, grid.base))
+    return {name: column[order] for name, column in table.items()}
+
+
+def zone_detail(
+    model: Model, scoring: Scoring, batch: Batch, break_even: BreakEven | None
+) -> Detail:
+    grid, edges, origin = scoring.zones.grid, scoring.edges, batch.origin_ms[0]
+    residual = model.linear.residuals(batch.values, batch.prior_mean)
+    observed = scoring.observe(scoring.centred(residual), batch.muted)
+    posterior = scoring.posterior(observed, batch)
+    by_class = [each.score(observed.evidence, grid.zones) for each in scoring.likelihoods]
+    logs = [each.log_likelihood[:, 0] for each in by_class]
+    columns = {
+        "log_likelihood": special.logsumexp(logs, axis=0, b=1 / len(logs)),
+        "probability": scoring.probabilities(observed.evidence, batch)[grid.zones, 0],
+    }
+    if not scoring.is_continuous:
+        for name, other in _alternatives(model).items():
+            evidence = other.observe(residual, batch.muted).evidence
+            columns[f"probability_{name}"] = other.probabilities(evidence, batch)[grid.zones, 0]
+    tables = {
+        "zones": candidate_table(grid, edges, origin, **columns),
+        "marginals": _marginals(scoring, posterior, origin),
+    }
+
+    likeliest = by_class[posterior.by_class.sum(axis=(1, 2)).argmax()]
+    contrast = likeliest.contrast_mean[:, posterior.best[0]].ravel()
+    arrays = {"data": batch.values[0], "data_positions": model.operator.data_positions(origin)}
+    arrays |= _fitted(model, scoring, residual, batch, posterior.best[0], contrast)
+    if break_even is not None:
+        step = edges.step * break_even.per_axis_unit
+        arrays["profit"] = np.append(0, grid.thicknesses) * step - break_even.thickness
+        pays = posterior.p_zone * posterior.by_class[model.pays].sum(axis=0)[:, 0]
+        arrays["p_profit"] = np.append(max(1 - pays.sum(), 0), pays)
+    return Detail(tables, arrays)
+
+
+def _alternatives(model: Model) -> dict[str, Scoring]:
+    """The same model less each uncertainty that was added to it, for comparison."""
+    models = {}
+    if model.scale:
+        models["fixed_scale"] = replace(model, scale=None)
+    if model.mean_variance:
+        fixed = replace(model, mean_variance=0.0)
+        if fixed.linear.rank == model.linear.rank:  # Else the data may be impossible under it.
+            models["fixed_mean"] = fixed
+    return {name: Scoring.alone(each) for name, each in models.items()}
+
+
+def _marginals(scoring: Scoring, posterior: ZonePosterior, origin: float) -> Columns:
+    zones, grid, edges = scoring.zones, scoring.zones.grid, scoring.edges
+    prior = np.full(len(grid), 1 / len(grid))
+    if isinstance(zones, StateModel):
+        of_thickness = zones.prior.thickness[grid.thickness - grid.thicknesses[0]]
+        prior = of_thickness * np.exp(zones.classes[0].log_top)
+    values = {
+        "top": edges.top(grid.tops, origin),
+        "base": edges.base(grid.bases, origin),
+        "thickness": grid.thicknesses * edges.step,
+    }
+    return joined(
+        [
+            {
+                "quantity": np.full(len(before), name, object),
+                "value": values[name],
+                "prior": before[:, 0],
+                "probability": getattr(posterior, name)[:, 0],
+            }
+            for name, before in zip(values, grid.marginals(prior[:, None]), strict=True)
+        ]
+    )
+
+
+def _fitted(
+    model: Model, scoring: Scoring, residual: Array, batch: Batch, zone: int, contrast: Array
+) -> Arrays:
+    """What a zone gives in the data: alone, and with the layering around it."""
+    grid, linear = scoring.zones.grid, model.linear
+    top, base = grid.top[zone], grid.base[zone]
+    only = ZoneGrid(range(top, top + 1), range(base, base + 1))
+    alone = contrast @ model.operator.basis(only, scoring.edges).responses[:, 1]
+    rest = linear.whitening.after(residual - alone) @ linear.loading @ linear.operator.T
+    return {"zone_alone": alone, "fitted": (batch.values - residual + alone + rest)[0]}

@@ -1,0 +1,89 @@
+"""Areas and volumes, which are right or absent. They cover the mapped traces, and no others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seisinv.core.arrays import Array, Indices
+from seisinv.model.model import Model
+from seisinv.model.scoring import Scoring
+from seisinv.survey.lattice import Lattice
+
+BINS = "bins"
+"""The attachment that holds how many bins each trace stands for."""
+
+_MOST_LEFT_OUT = 0.1
+"""Of the traces with a zone. With more that cannot be mapped, the rest is no total."""
+
+
+@dataclass(frozen=True)
+class Bins:
+    lattice: Lattice | None
+
+    def __call__(self, part: int, rows: Indices) -> Array:
+        return np.ones(len(rows)) if self.lattice is None else self.lattice.bins[rows]
+
+
+def why_no_maps(scoring: Scoring) -> str | None:
+    if scoring.fault:
+        return f"The model does not describe this survey. {scoring.fault}"
+    if scoring.says_little:
+        return (
+            "The data say too little: a zone of this contrast would stand only "
+            f"{scoring.separation:.1f} standard deviations out of the layering and noise, so any "
+            "answer would be the prior's own."
+        )
+    return None
+
+
+def why_no_area(lattice: Lattice | None) -> str | None:
+    if lattice is None or not lattice.is_cube:
+        return "The traces cover no area."
+    if lattice.steps is None:
+        return "The traces have no usable coordinates; see segy.x_byte and segy.y_byte."
+    if lattice.spacing_m is None:
+        sides = " × ".join(f"{side:.4g}" for side in np.linalg.norm(lattice.steps, axis=1))
+        return (
+            f"The bins are {sides} in a unit that is in doubt. Set segy.coordinate_unit to m or ft."
+        )
+    if lattice.bin_area_m2 is None:
+        return "The lines are too far apart to stand for the area between them."
+    return None
+
+
+def why_no_volume(model: Model, zone_traces: float, left_out: float) -> str | None:
+    if model.is_relative:
+        return "With no well, thickness rests on the variance that was guessed for the prior."
+    if left_out > max(_MOST_LEFT_OUT * zone_traces, 2):
+        return "Too many traces reject the model, or have a zone at the edge of the ranges."
+    return None
+
+
+def with_totals(
+    digest: dict[str, Any], model: Model, scoring: Scoring, lattice: Lattice | None
+) -> None:
+    """Turn a digest's sums over bins into areas and a volume, or say why there are none."""
+    mapped, invest, thickness = (digest.pop(f"{n}_bins", None) for n in ("mapped", "invest", "pay"))
+    if reason := why_no_maps(scoring):
+        digest["withheld"] = reason
+        digest.pop("zone_traces", None)
+        return
+    if lattice is None:
+        return
+    if reason := why_no_area(lattice):
+        digest["no_volume"] = reason
+        return
+    assert lattice.bin_area_m2 is not None and lattice.spacing_m is not None
+    digest["bin_m"] = list(lattice.spacing_m)
+    digest["mapped_area_m2"] = mapped * lattice.bin_area_m2
+    if invest is not None:
+        digest["invest_area_m2"] = invest * lattice.bin_area_m2
+    left_out = digest["live_traces"] - digest["mapped_traces"]
+    if reason := why_no_volume(
+        model, max(digest["zone_traces"], 0.1 * digest["live_traces"]), left_out
+    ):
+        digest["no_volume"] = reason
+        return
+    digest["expected_volume"] = thickness * lattice.bin_area_m2 * (model.metres_per_ms or 1)
+    digest["volume_unit"] = "m³" if model.velocity else f"m²·{model.axis.unit}"

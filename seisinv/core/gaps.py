@@ -1,0 +1,51 @@
+"""Missing samples at the ends of windows, integrated out.
+
+With a gap filled by its mean given the rest, `S⁻¹r` is zero in the gap and that of the shorter
+trace elsewhere. So the posterior mean and the misfit are exact, with no new factorisation.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from seisinv.core.arrays import Array, Indices
+from seisinv.core.gaussian import DataModel, LinearModel
+
+
+class Gaps:
+    def __init__(self, model: DataModel, ends: Indices, stacks: int = 1) -> None:
+        """`ends` counts the missing samples at the start and the end of each trace's stacks."""
+        self._model, self._ends, self._stacks = model, ends, stacks
+        self.count = stacks * ends.sum(axis=1)
+
+    def _patterns(self) -> Iterator[tuple[Indices, Indices, Array]]:
+        """The traces that share a gap, its samples, and the precision among them."""
+        samples = np.tile(np.arange(self._model.samples // self._stacks), self._stacks)
+        patterns, numbers = np.unique(self._ends, axis=0, return_inverse=True)
+        for number, (first, last) in enumerate(patterns):
+            gap = np.flatnonzero((samples < first) | (samples > samples[-1] - last))
+            if len(gap):
+                traces = np.flatnonzero(numbers.ravel() == number)
+                yield traces, gap, self._model.precision[np.ix_(gap, gap)]
+
+    def filled(self, residuals: Array) -> Array:
+        filled = residuals.copy()
+        for traces, gap, precision in self._patterns():
+            pull = residuals[traces] @ self._model.precision[:, gap]
+            filled[np.ix_(traces, gap)] -= np.linalg.lstsq(precision, pull.T)[0].T
+        return filled
+
+    def log_evidence_change(self) -> Array:
+        """From the density of a filled trace to that of its recorded samples."""
+        change = np.zeros(len(self._ends))
+        for traces, gap, precision in self._patterns():
+            change[traces] = (len(gap) * np.log(2 * np.pi) - np.linalg.slogdet(precision)[1]) / 2
+        return change
+
+    def added_variance(self, model: LinearModel) -> Array:
+        """Of the profile, (traces, size): what the missing samples would have taught."""
+        added = np.zeros((len(self._ends), model.loading.shape[1]))
+        for traces, gap, precision in self._patterns():
+            gain = model.whitener[:, gap].T @ model.loading
+            added[traces] = (gain * np.linalg.lstsq(precision, gain)[0]).sum(axis=0)
+        return added

@@ -1,0 +1,37 @@
+"""A covariance from few independent traces: mostly the same at all times, but not quite."""
+
+import numpy as np
+from scipy import linalg
+
+from seisinv.core.arrays import Array
+
+_AS_SEEN = 0.2
+"""The share of the plain sample covariance. It knows the bright layers, but would take a dim
+sand for one of them."""
+
+_ENVELOPE_SAMPLES = 2.0
+
+
+def smoothed_covariance(scatter: Array, stacks: int = 1, is_stationary: bool = False) -> Array:
+    """`scatter` is a mean of outer products of traces, each with its stacks one after another."""
+    if is_stationary:
+        return _along_diagonals(scatter, stacks)
+    variance = np.diag(scatter).reshape(stacks, -1)
+    power = (variance / variance.mean(axis=1, keepdims=True)).mean(axis=0)
+    lags = np.arange(len(power))
+    kernel = linalg.toeplitz(np.exp(-0.5 * np.minimum(lags / _ENVELOPE_SAMPLES, 10) ** 2))
+    # Half of the change in level over time, in the logarithm.
+    level = np.tile(np.maximum(kernel @ power / kernel.sum(axis=1), 1e-6) ** 0.25, stacks)
+    envelope = np.outer(level, level)
+    return (1 - _AS_SEEN) * envelope * _along_diagonals(
+        scatter / envelope, stacks
+    ) + _AS_SEEN * scatter
+
+
+def _along_diagonals(scatter: Array, stacks: int) -> Array:
+    """Sums over the length, and not over their own count, so that the result is a covariance."""
+    samples = len(scatter) // stacks
+    lags = np.subtract.outer(np.arange(samples), np.arange(samples)) + samples - 1
+    blocks = scatter.reshape(stacks, samples, stacks, samples).swapaxes(1, 2)
+    means = [[np.bincount(lags.ravel(), each.ravel())[lags] for each in row] for row in blocks]
+    return np.block(means) / samples

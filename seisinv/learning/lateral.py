@@ -1,0 +1,121 @@
+"""How far the background reaches sideways, and how fast the thickness changes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.coupling import Coupling, Direction
+from seisinv.core.learning import Independent
+from seisinv.core.states import StateModel
+from seisinv.core.stationary import smoothed_covariance
+from seisinv.learning.sample import Pairs, Sample
+from seisinv.learning.setting import Setting, step_precision
+from seisinv.model.learned import Lateral
+from seisinv.model.scoring import Scoring
+from seisinv.survey.lattice import Lattice
+from seisinv.survey.layout import Survey
+
+_NOMINAL_SPACING_M = 25.0
+"""Between traces that carry no coordinates. No result depends on it."""
+
+_FEWEST_PAIRS = 10
+
+
+class Reach(NamedTuple):
+    """Sums of the background's correlation over all lags, in traces, for each direction."""
+
+    of_values: Array
+    of_squares: Array
+    adjacent: float
+    """The correlation at a lag of one."""
+
+    def independent(self, sample: Sample) -> Independent:
+        counts = (sample.live_traces / each.prod() for each in (self.of_values, self.of_squares))
+        return Independent(*(float(np.clip(count, 1, len(sample))) for count in counts))
+
+
+def spacing_m(lattice: Lattice) -> Array:
+    return np.array(lattice.spacing_m or (_NOMINAL_SPACING_M, _NOMINAL_SPACING_M))
+
+
+def background_reach(setting: Setting, sample: Sample, pairs: list[Pairs]) -> Reach:
+    """Of what matters to a zone: how well each trace matches a reflection, all down the window."""
+    columns, axis = setting.crop.columns, setting.model.axis
+    mean = sample.residuals.mean(axis=0)
+    centred = (sample.residuals - mean)[:, columns]
+    scatter = smoothed_covariance(centred.T @ centred / len(centred), setting.crop.stacks, True)
+    scatter += (1e-3 * np.diag(scatter).mean() + 1e-200) * np.eye(len(scatter))
+    times = axis.margin + np.arange(setting.crop.start, setting.crop.stop, dtype=float)
+    contrast = setting.model.classes[0].contrast
+    along = contrast.mean if contrast.mean.any() else contrast.sd
+    responses = np.tensordot(along, setting.operator.edge_responses(times), 1)[:, columns]
+    filters = np.linalg.solve(scatter, responses.T)
+
+    def correlation(pair: Pairs) -> float:
+        one, other = ((each - mean)[:, columns] @ filters for each in (pair.one, pair.other))
+        sizes = np.sqrt(squared_norms(one) * squared_norms(other))
+        return float(np.mean(np.einsum("ij,ij->i", one, other) / np.maximum(sizes, 1e-300)))
+
+    sums, adjacent = np.ones((2, 2)), 0.0
+    for direction in (0, 1):
+        if own := [pair for pair in pairs if pair.direction == direction]:
+            lags = [pair.lag for pair in own]
+            falling = np.minimum.accumulate(np.maximum([correlation(pair) for pair in own], 0))
+            every = np.interp(np.arange(1, lags[-1] + 1), lags, falling)
+            sums[:, direction] += 2 * every.sum(), 2 * every @ every
+            adjacent = max(adjacent, float(falling[0]))
+    return Reach(sums[0], sums[1], min(adjacent, 1.0))
+
+
+def measure(scoring: Scoring, survey: Survey, reach: Reach, pairs: list[Pairs]) -> Lateral:
+    """The slope is taken over a quarter of the range, so that noise does not pass for it."""
+    zones, spacing = scoring.zones, spacing_m(survey.unselected[0].lattice)
+    assert isinstance(zones, StateModel)
+
+    def posterior(residuals: Array) -> Array:
+        return zones.alone(
+            zones.log_likelihood(zones.likelihood.evidence(scoring.centred(residuals)))
+        )
+
+    slopes = np.full(2, scoring.edges.step / 2)
+    for direction in (0, 1):
+        own = [pair for pair in pairs if pair.direction == direction]
+        if not own:
+            continue
+        pair = min(own, key=lambda each: abs(each.lag - reach.of_values[direction] / 4))
+        one, other = posterior(pair.one), posterior(pair.other)
+        changes = np.abs(zones.thicknesses @ (one - other))[np.minimum(one[0], other[0]) < 0.5]
+        if len(changes) >= _FEWEST_PAIRS:
+            slopes[direction] = np.quantile(changes, 0.68) * scoring.edges.step / pair.lag
+    ranges, slopes = (reach.of_values * spacing).tolist(), slopes / spacing
+    return Lateral((ranges[0], ranges[1]), reach.adjacent, (float(slopes[0]), float(slopes[1])))
+
+
+def coupling_for(lattice: Lattice, lateral: Lateral, scoring: Scoring) -> Coupling:
+    zones, spacing = scoring.zones, spacing_m(lattice)
+    assert isinstance(zones, StateModel)
+    ranges = np.maximum(np.divide(lateral.range_m, spacing), 1)
+    slopes = spacing * lateral.slope_ms_per_m / scoring.edges.step
+    directions = [Direction(ranges[d], slopes[d]) for d in ((1, 0) if lattice.is_cube else (1,))]
+    # A thickness has the errors of two edges.
+    precision = (
+        zones.prior.classes @ [step_precision(each.likelihood) for each in zones.classes] / 2
+    )
+    return Coupling.of(
+        directions,
+        lateral.correlation,
+        float(precision) + 1e-12,
+        zones.thicknesses,
+        zones.class_numbers,
+    )
+
+
+def background_correlation(
+    lattice: Lattice, lateral: Lateral, rows: Array, columns: Array
+) -> Array:
+    """Between traces that lie so many rows and columns apart."""
+    ranges = np.divide(lateral.range_m, spacing_m(lattice))
+    distance = np.hypot(rows / ranges[0], columns / ranges[1])
+    shared = min(lateral.correlation, 0.99)
+    return np.where(distance > 0, shared * np.exp(-2 * shared * distance), 1.0)

@@ -1,0 +1,144 @@
+"""The one way from a model and a survey to the scoring of its zones."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from seisinv.core.arrays import Indices
+from seisinv.core.learning import Start, learn
+from seisinv.engine.run import Context
+from seisinv.engine.table import Tables
+from seisinv.learning import faults, lateral
+from seisinv.learning.neighbours import Neighbours
+from seisinv.learning.sample import Sample
+from seisinv.learning.setting import Setting
+from seisinv.learning.wells import well_traces
+from seisinv.model.learned import Learned
+from seisinv.model.model import Model
+from seisinv.model.operators import WaveletOperator
+from seisinv.model.scoring import STATES, Scoring
+from seisinv.survey.layout import Survey
+
+FEWEST_TRACES = 30
+"""With fewer, nothing is learned or measured."""
+
+_SAMPLE_TRACES, _SAMPLE_SCORES, _ROUNDS = 1200, 1_500_000, 12
+
+
+@dataclass(frozen=True)
+class Study:
+    """What a survey as a whole says of its model."""
+
+    setting: Setting
+    start: Start
+    sample: Sample
+    learned: Learned | None
+    """`None` with too few traces. Its lesson is used only if the model learns."""
+    neighbours: Neighbours
+
+
+@dataclass(frozen=True)
+class Mapping:
+    scoring: Scoring
+    survey: Survey
+    """With all that scoring needs of its blocks."""
+    study: Study | None = None
+    states: Tables | None = None
+
+    @property
+    def learned(self) -> Learned | None:
+        """What is worth keeping for later runs."""
+        return self.study.learned if self.study and self.study.setting.model.learns else None
+
+
+def is_survey(model: Model, survey: Survey) -> bool:
+    """Whether there is more to go by than each trace alone, and a wavelet to place edges with."""
+    if not isinstance(model.operator, WaveletOperator) or not (model.learns or model.couples):
+        return False
+    has_company = any(part.file.count > 1 for part in survey.unselected) or bool(model.wells)
+    return has_company and not len(model.linear.null_space)
+
+
+def map_zones(model: Model, survey: Survey, context: Context) -> Mapping:
+    if not is_survey(model, survey):
+        return Mapping(Scoring.alone(model), _needing_zone(model, survey))
+    found = study(model, survey, context)
+    neighbours = found.neighbours
+    states = neighbours.states(context.execution)
+    return Mapping(
+        neighbours.scoring, neighbours.survey.with_attached(STATES, states), found, states
+    )
+
+
+def study(model: Model, survey: Survey, context: Context) -> Study:
+    survey = _needing_zone(model, survey).aligned()
+    setting = Setting.of(model, survey)
+    start = setting.start()
+    size = int(np.clip(_SAMPLE_SCORES / len(start.basis.grid), 150, _SAMPLE_TRACES))
+    sample = Sample.of(model, survey, size)
+    learned, lesson, fault = None, start.lesson(), faults.fault_of_model(setting, survey)
+    if len(sample) >= FEWEST_TRACES:
+        key = _key(setting, start, sample)
+        is_stored = model.learned is not None and model.learned.key == key
+        learned = model.learned if is_stored else _learn(setting, start, survey, sample, key)
+    if learned is not None:
+        fault = fault or learned.fault
+        if model.learns:
+            lesson = setting.in_edges(learned.lesson)
+    scoring = setting.scoring(start, lesson, fault)
+    neighbours = Neighbours(
+        model,
+        survey,
+        scoring,
+        learned.lateral if learned and model.couples else None,
+        well_traces(model, survey, scoring) if model.couples and not fault else [],
+        context.folder.path if context.folder else None,
+    )
+    return Study(setting, start, sample, learned, neighbours)
+
+
+def _learn(setting: Setting, start: Start, survey: Survey, sample: Sample, key: str) -> Learned:
+    model = setting.model
+    pairs = sample.pairs(model, survey)
+    reach = lateral.background_reach(setting, sample, pairs)
+    independent = reach.independent(sample)
+    lesson, _ = learn(start, sample.residuals[:, setting.crop.columns], independent, _ROUNDS)
+    scoring = setting.scoring(start, lesson if model.learns else start.lesson())
+    return Learned(
+        key,
+        len(sample),
+        independent.variances,
+        setting.in_ms(lesson),
+        lateral.measure(scoring, survey, reach, pairs),
+        faults.clipping(model, survey, sample) or faults.rival(setting, sample, independent),
+    )
+
+
+def _key(setting: Setting, start: Start, sample: Sample) -> str:
+    """A checksum of all that learning depends on."""
+    model, prior = setting.model, start.prior
+    contrasts = [np.append(each.mean, each.covariance) for each in start.contrasts]
+    flags = [start.holds_presence, start.holds_thickness, model.learns, model.well_gain is None]
+    numbers = [start.covariance, start.basis.responses, *contrasts, prior.states, prior.top, flags]
+    checksum = 0
+    for values in (*numbers, sample.residuals, [sample.live_traces]):
+        given = np.asarray(values, float)
+        size = np.abs(given).max() or 1.0
+        # To five digits of the largest, so that another machine's rounding seldom changes it.
+        rounded = np.round(given / size * 1e5).astype(np.int32)
+        checksum = zlib.crc32(rounded.tobytes() + f"{size:.5g}".encode(), checksum)
+    return f"{checksum:08x}"
+
+
+def _needing_zone(model: Model, survey: Survey) -> Survey:
+    """A trace that is muted where a zone may lie, or just beside that, gets no result."""
+    if not isinstance(model.operator, WaveletOperator):
+        return survey
+    assert model.search is not None
+    axis, beside = model.axis, model.operator.period_ms / 4
+    ends: Indices = np.round(
+        (np.array([model.search.top.low - beside, model.search.base.high + beside]) - axis.start_ms)
+        / axis.step
+    ).astype(int)
+    return replace(survey, needed=range(max(ends[0], 0), min(ends[1] + 1, axis.samples)))

@@ -1,0 +1,100 @@
+"""Traces from all over a survey, and the neighbours of some of them at several distances."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from seisinv.core.arrays import Array, Indices, squared_norms
+from seisinv.core.gaps import Gaps
+from seisinv.model.model import Model
+from seisinv.survey.blocks import blocks_of
+from seisinv.survey.layout import Status, Survey
+
+LAGS = np.array([1, 2, 3, 5, 8, 13, 21, 34, 55])
+"""In traces."""
+
+_ANCHORS = 400
+_READ_TOGETHER = 300
+_WILD = 25
+"""A trace with this many times the median power is a spike, and teaches nothing."""
+
+
+def read_residuals(model: Model, survey: Survey, part: int, rows: Indices) -> Array:
+    """From the prior mean, for some rows of an input in any order. NaN where there are none."""
+    distinct, places = np.unique(rows, return_inverse=True)
+    some = survey.unselected[part].subset(distinct)
+    found = np.full((len(distinct), model.linear.samples), np.nan)
+    for block in blocks_of(replace(survey, attached={}), some, model.mean, _READ_TOGETHER):
+        batch = block.load()[0]
+        residuals = model.linear.residuals(batch.values, batch.prior_mean)
+        if batch.muted is not None:
+            residuals = Gaps(model.linear, batch.muted, model.operator.stacks).filled(residuals)
+        found[np.searchsorted(distinct, batch.rows)] = residuals
+    return found[places]
+
+
+class Pairs(NamedTuple):
+    """The residuals of traces that lie a lag apart."""
+
+    direction: int
+    """0 from row to row, and 1 from column to column."""
+    lag: int
+    one: Array
+    other: Array
+
+
+@dataclass(frozen=True)
+class Sample:
+    """It depends on the traces' places alone, and not on their order or on what is selected."""
+
+    rows: list[Indices]
+    """By input."""
+    residuals: Array
+    live_traces: float
+    """In the whole survey, as far as the sample shows."""
+
+    @classmethod
+    def of(cls, model: Model, survey: Survey, size: int) -> "Sample":
+        usable = []
+        for part in survey.unselected:
+            rows = part.lattice.traces[part.lattice.traces >= 0]
+            usable.append(rows[part.status[rows] == Status.OK])
+        total, random = sum(map(len, usable)), np.random.default_rng(0)
+        share = min(1.0, size / max(total, 1))
+        chosen = [random.choice(rows, round(share * len(rows)), replace=False) for rows in usable]
+        read = [read_residuals(model, survey, *each) for each in enumerate(chosen)]
+        power = squared_norms(np.vstack(read))
+        typical = np.nanmedian(power) if np.isfinite(power).any() else 0.0
+        kept = [squared_norms(each) <= _WILD * typical for each in read]
+        rows_kept = [rows[keep] for rows, keep in zip(chosen, kept, strict=True)]
+        residuals = np.vstack(read)[np.concatenate(kept)]
+        return cls(rows_kept, residuals, len(residuals) / share)
+
+    def __len__(self) -> int:
+        return len(self.residuals)
+
+    def pairs(self, model: Model, survey: Survey) -> list[Pairs]:
+        """For each direction and lag at which the survey has some."""
+        share = min(1.0, _ANCHORS / len(self))
+        limit = _WILD * np.median(squared_norms(self.residuals))
+        found: dict[tuple[int, int], list[Array]] = {}
+        for number, (part, rows) in enumerate(zip(survey.unselected, self.rows, strict=True)):
+            lattice, anchors = part.lattice, rows[: round(share * len(rows))]
+            cells = np.array(np.divmod(lattice.cells[anchors], lattice.shape[1]))
+            wanted = [
+                (d, lag) for d in (0, 1) for lag in LAGS.tolist() if lag < lattice.shape[d] / 2
+            ]
+            neighbours = [anchors]
+            for direction, lag in wanted:
+                moved, size = cells.copy(), lattice.shape[direction]
+                moved[direction] += np.where(cells[direction] + lag < size, lag, -lag)
+                neighbours.append(lattice.traces[moved[0], moved[1]])
+            table = np.array(neighbours)
+            read = np.full((*table.shape, model.linear.samples), np.nan)
+            read[table >= 0] = read_residuals(model, survey, number, table[table >= 0])
+            for key, others in zip(wanted, read[1:], strict=True):
+                both = np.array([read[0], others])[:, squared_norms(others) <= limit]
+                found.setdefault(key, []).append(both)
+        joined = {key: np.concatenate(parts, axis=1) for key, parts in sorted(found.items())}
+        return [Pairs(*key, *both) for key, both in joined.items() if both.shape[1] >= 10]

@@ -1,0 +1,63 @@
+"""Pieces of a lattice that are coupled on their own, each with a halo of its neighbours.
+
+They depend on the lattice alone, so no selection, block or worker changes a result.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from seisinv.core.arrays import Indices, Mask
+from seisinv.survey.lattice import Lattice
+
+_TILE_VALUES = 2_000_000
+_HALO = 16
+_LINE_CORE, _LINE_HALO = 1024, 192
+
+
+class Tile(NamedTuple):
+    traces: Indices
+    """The trace in each cell, (rows, columns), or −1."""
+    core: Mask
+    """The cells whose results this tile gives."""
+
+
+def tiles(lattice: Lattice, states: int) -> Iterator[Tile]:
+    if not lattice.is_cube:
+        yield from _folded_line(lattice.traces[0], states)
+        return
+    side = max(4 * _HALO, int(np.sqrt(_TILE_VALUES / states)) - 2 * _HALO)
+    for rows in _spans(lattice.shape[0], side):
+        for columns in _spans(lattice.shape[1], side):
+            yield around(lattice, rows, columns)
+
+
+def around(lattice: Lattice, rows: slice, columns: slice) -> Tile:
+    halo = _HALO if lattice.is_cube else _LINE_HALO
+    top, left = max(rows.start - halo, 0), max(columns.start - halo, 0)
+    traces = lattice.traces[top : rows.stop + halo, left : columns.stop + halo]
+    core = np.zeros(traces.shape, bool)
+    core[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left] = True
+    return Tile(traces, core & (traces >= 0))
+
+
+def _spans(size: int, longest: int) -> list[slice]:
+    ends = np.linspace(0, size, -(-size // longest) + 1).astype(int).tolist()
+    return [slice(start, stop) for start, stop in pairwise(ends)]
+
+
+def _folded_line(traces: Indices, states: int) -> Iterator[Tile]:
+    """A long line is cut into stretches, which lie as the rows of a tile and are summed at once."""
+    if len(traces) <= _LINE_CORE + 2 * _LINE_HALO:
+        yield Tile(traces[None], traces[None] >= 0)
+        return
+    width = _LINE_CORE + 2 * _LINE_HALO
+    padded = np.pad(traces, (_LINE_HALO, width), constant_values=-1)
+    stretches = np.lib.stride_tricks.sliding_window_view(padded, width)[: len(traces) : _LINE_CORE]
+    is_core = np.abs(np.arange(width) - (width - 1) / 2) < _LINE_CORE / 2
+    together = max(1, _TILE_VALUES // (states * width))
+    for start in range(0, len(stretches), together):
+        some = stretches[start : start + together]
+        yield Tile(some, is_core & (some >= 0))

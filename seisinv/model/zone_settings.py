@@ -1,0 +1,70 @@
+"""Zones, from settings."""
+
+import numpy as np
+
+from seisinv.config import schema
+from seisinv.config.schema import Settings, required, with_exercise_defaults
+from seisinv.core.likelihood import Contrast
+from seisinv.core.shapes import Moments
+from seisinv.errors import ConfigError, printable
+from seisinv.model.axis import EdgeAxis, ProfileAxis, Span
+from seisinv.model.model import Model
+from seisinv.model.zones import BreakEven, ZoneClass, ZoneSearch
+
+_NO_ZONE_PRIORS = {"half-zero": 0.5, "uniform": 0.0}
+_TAKEN_NAMES = ("no_zone", "edge", "above_break_even")
+"""A class's probability is the field `p_NAME`, and these have another meaning."""
+
+
+def build_classes(zones: schema.Zones, parameters: int) -> tuple[ZoneClass, ...]:
+    if not zones.classes:
+        if zones.contrast is None:
+            return ()
+        return (ZoneClass(_contrast(zones.contrast, zones.contrast_sd, "zones", parameters)),)
+    classes = []
+    for name, given in zones.classes.items():
+        key = f"zones.classes.{printable(name)}"
+        if name in _TAKEN_NAMES or not name.isidentifier():
+            raise ConfigError(f"{key}: name a class by one word, such as oil or brine.")
+        mean = required(given.contrast, f"{key}.contrast")
+        pays = name != "brine" if given.pays is None else given.pays
+        classes.append(ZoneClass(_contrast(mean, given.contrast_sd, key, parameters), name, pays))
+    return tuple(classes)
+
+
+def _contrast(mean: float | list[float], sd: float | list[float], key: str, size: int) -> Contrast:
+    if np.size(mean) != size or np.size(sd) not in (1, size):
+        wanted = "one number" if size == 1 else "three numbers: ln Vp, ln Vs and ln density"
+        data = "one stack" if size == 1 else "angles"
+        raise ConfigError(f"{key}.contrast is {mean}. With {data}, it and its sd are {wanted}.")
+    return Contrast.of(mean, sd)
+
+
+def build_search(zones: schema.Zones, axis: ProfileAxis, is_needed: bool) -> ZoneSearch | None:
+    """A command that can do without zones drops the exercise's ranges where they do not fit."""
+    if zones.top is None or zones.base is None or not (zones.classes or zones.contrast is not None):
+        return None
+    p_no_zone = _NO_ZONE_PRIORS[zones.prior] if isinstance(zones.prior, str) else zones.prior
+    thickness: Moments | Span | None = None
+    if isinstance(zones.thickness, schema.Thickness):
+        thickness = Moments(zones.thickness.mean, zones.thickness.sd)
+    elif zones.thickness is not None:
+        thickness = Span(*zones.thickness)
+    is_stated = zones.prior != "half-zero"
+    search = ZoneSearch(Span(*zones.top), Span(*zones.base), p_no_zone, is_stated, thickness)
+    default = with_exercise_defaults(Settings()).zones
+    if not is_needed and (zones.top, zones.base) == (default.top, default.base):
+        try:
+            search.grid(EdgeAxis(axis))
+        except ConfigError:
+            return None
+    return search
+
+
+def build_break_even(settings: Settings, model: Model) -> BreakEven | None:
+    stated, axis = settings.decision, model.axis
+    if stated.break_even_m is not None:
+        return BreakEven(stated.break_even_m, "m", required(model.metres_per_ms, "zones.velocity"))
+    if stated.break_even is not None:
+        return BreakEven(axis.require_length(stated.break_even, "decision.break_even"), axis.unit)
+    return None

@@ -1,0 +1,59 @@
+"""The figure of what `calibrate` learned from the survey."""
+
+from matplotlib.axes import Axes
+
+from seisinv.present.figures import style
+from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
+from seisinv.results.learning import BlindWell, SurveyLesson
+
+_BEFORE = {"color": GREY, "ls": "--", "label": "Before"}
+_AFTER = {"color": BLUE, "label": "Learned from the survey"}
+
+
+def learned(lesson: SurveyLesson) -> Picture:
+    arrays = lesson.arrays
+    figure, (layering, wells, top, thickness) = style.panels(2, 2, 6.4)
+    layering.plot(arrays["time"], arrays["sd_before"], **_BEFORE)  # type: ignore[arg-type]
+    layering.plot(arrays["time"], arrays["sd"], **_AFTER)  # type: ignore[arg-type]
+    layering.plot(arrays["time"], arrays["layering"], color=ORANGE, label="Survey-wide layering")
+    layering.axhline(0, color=GREY, lw=0.5)
+    layering.set(
+        title="All but the zone: its sd, and its mean",
+        xlabel="Time in the window (ms)",
+        ylabel="Amplitude",
+        xmargin=0,
+    )
+    for ax, name, label in (
+        (top, "top", "Top in the window"),
+        (thickness, "thickness", "Thickness"),
+    ):
+        ax.plot(arrays[name], arrays[f"{name}_before"], **_BEFORE)  # type: ignore[arg-type]
+        ax.plot(arrays[name], arrays[f"{name}_after"], **_AFTER)  # type: ignore[arg-type]
+        ax.set(title=f"Prior of the {name}", xlabel=f"{label} (ms)", ylabel="Density", xmargin=0)
+        ax.set_ylim(0, None)
+    if lesson.wells:
+        _wells(wells, lesson.wells)
+    else:
+        wells.set_axis_off()
+    style.legend(figure, layering, wells)
+    caption = "What the survey taught: the background, and where and how thick zones are."
+    if lesson.wells:
+        caption += " Each well's logged thickness stands against that predicted without its log."
+    return Picture("learned", caption, figure)
+
+
+def _wells(ax: Axes, wells: list[BlindWell]) -> None:
+    logged = [each.well.thickness_ms for each in wells]
+    ax.vlines(logged, [each.q10 for each in wells], [each.q90 for each in wells], color=INK, lw=1)
+    ax.plot(logged, [each.expected for each in wells], "o", color=INK, label="Well, 80% interval")
+    for each in wells:
+        place = each.well.thickness_ms, each.expected
+        name = style.literal(each.well.name)
+        ax.annotate(name, place, (6, -10), textcoords="offset points", fontsize=8)
+    reach = 1.25 * max(*logged, *(each.q90 for each in wells), 4)
+    ax.plot([0, reach], [0, reach], color=GREY, lw=0.6)
+    ax.set(
+        title="Each well, predicted without it",
+        xlabel="Logged thickness (ms)",
+        ylabel="Predicted thickness (ms)",
+    )
