@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from seisinv.commands.zone_average import Weighed, ZoneAverage, on_own_samples
-from seisinv.commands.zone_totals import why_no_maps
+from seisinv.commands.zone_totals import note_withheld
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import square_root
 from seisinv.engine.job import Answer, Job, ProfileMean
@@ -56,8 +56,7 @@ def posterior(
     mapping = on_own_samples(model, survey, context.stage(0, 2))
     job = PosteriorJob(model, options, ZoneAverage(model, mapping.scoring), shows_draws)
     outcome = run(job, mapping.survey, context.stage(1, 2) if mapping.study else context)
-    if reason := why_no_maps(mapping.scoring):
-        outcome["digest"]["withheld"] = reason
+    note_withheld(outcome["digest"], mapping.scoring)
     return PosteriorResult(**outcome, averages_zones=True, learned=mapping.learned)
 
 

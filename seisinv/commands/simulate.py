@@ -7,7 +7,7 @@ import numpy as np
 from seisinv import limits
 from seisinv.commands.posterior import BAND, SHOWN_DRAWS, profile_table
 from seisinv.commands.zone_average import Weighed, ZoneAverage, on_own_samples
-from seisinv.commands.zone_totals import why_no_maps
+from seisinv.commands.zone_totals import note_withheld
 from seisinv.core import exceedance
 from seisinv.core.arrays import Array, pieces
 from seisinv.core.gaussian import Gaussian, square_root
@@ -58,8 +58,7 @@ def _with_zones(
     mapping = on_own_samples(model, survey, context.stage(0, 2))
     job = ZoneSimulateJob(model, options, len(survey), ZoneAverage(model, mapping.scoring))
     outcome = run(job, mapping.survey, context.stage(1, 2) if mapping.study else context)
-    if reason := why_no_maps(mapping.scoring):
-        outcome["digest"]["withheld"] = reason
+    note_withheld(outcome["digest"], mapping.scoring)
     return SimulationResult(
         **outcome, threshold=options.threshold, is_prior=False, learned=mapping.learned
     )

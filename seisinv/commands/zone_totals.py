@@ -37,6 +37,13 @@ def why_no_maps(scoring: Scoring) -> str | None:
     return None
 
 
+def note_withheld(digest: dict[str, Any], scoring: Scoring) -> None:
+    if reason := why_no_maps(scoring):
+        digest["withheld"] = reason
+    if scoring.fault:
+        digest["fault"] = scoring.fault
+
+
 def why_no_area(lattice: Lattice | None) -> str | None:
     if lattice is None or not lattice.is_cube:
         return "The traces cover no area."
@@ -65,8 +72,8 @@ def with_totals(
 ) -> None:
     """Turn a digest's sums over bins into areas and a volume, or say why there are none."""
     mapped, invest, thickness = (digest.pop(f"{n}_bins", None) for n in ("mapped", "invest", "pay"))
-    if reason := why_no_maps(scoring):
-        digest["withheld"] = reason
+    note_withheld(digest, scoring)
+    if "withheld" in digest:
         digest.pop("zone_traces", None)
         return
     if lattice is None:

@@ -77,22 +77,24 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
     start = setting.start()
     size = int(np.clip(_SAMPLE_SCORES / len(start.basis.grid), 150, _SAMPLE_TRACES))
     sample = Sample.of(model, survey, size)
-    learned, lesson, fault = None, start.lesson(), faults.fault_of_model(setting, survey)
+    learned, fault = None, faults.fault_of_model(setting, survey)
     if len(sample) >= FEWEST_TRACES:
         key = _key(setting, start, sample)
         is_stored = model.learned is not None and model.learned.key == key
         learned = model.learned if is_stored else _learn(setting, start, survey, sample, key)
-    if learned is not None:
-        fault = fault or learned.fault
-        if model.learns:
-            lesson = setting.in_edges(learned.lesson)
-    scoring = setting.scoring(start, lesson, fault)
+    lesson = learned.lesson if learned and model.learns else start.lesson()
+    traces = sum(len(part.rows) for part in survey.unselected)
+    setting = setting.refined(setting.scoring(start, setting.in_edges(lesson)), traces)
+    start = setting.start()
+    scoring = setting.scoring(
+        start, setting.in_edges(lesson), fault or (learned.fault if learned else None)
+    )
     neighbours = Neighbours(
         model,
         survey,
         scoring,
         learned.lateral if learned and model.couples else None,
-        well_traces(model, survey, scoring) if model.couples and not fault else [],
+        well_traces(model, survey, scoring) if model.couples and not scoring.fault else [],
         context.folder.path if context.folder else None,
     )
     return Study(setting, start, sample, learned, neighbours)

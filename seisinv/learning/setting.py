@@ -20,11 +20,11 @@ from seisinv.model.zones import WellZone, ZoneSearch
 from seisinv.survey.layout import Survey
 
 _EDGES_PER_PERIOD = 13
-_STEP_SEPARATION = 3.3
+_STEP_SEPARATION = 2.2
 """Adjacent edges are at most this many standard deviations apart, or means would move in steps."""
 
-_MOST_PER_SAMPLE = 8
-_CHEAP_CANDIDATES, _CHEAP_SCORES = 3000, 30_000_000
+_MOST_CANDIDATES = 20_000
+_CHEAP_CANDIDATES, _CHEAP_SCORES = 1500, 30_000_000
 """Edges are made finer only while the candidates, or those times the traces, stay below these."""
 
 _LEAST_SEPARATION = 2.0
@@ -46,8 +46,11 @@ class Setting:
     def of(cls, model: Model, survey: Survey) -> "Setting":
         operator, search, axis = model.operator, model.search, model.axis
         assert isinstance(operator, WaveletOperator) and search is not None
-        whole = model.likelihoods(search.grid(EdgeAxis(axis, 2)))
-        edges = EdgeAxis(axis, _edges_per_sample(operator, whole, survey))
+        model.require_contrast()
+        wanted = math.ceil(_EDGES_PER_PERIOD * operator.step_ms / operator.period_ms)
+        edges = EdgeAxis(axis, min(wanted, 2))
+        if search.count(edges) > _MOST_CANDIDATES:
+            edges = EdgeAxis(axis)
         first, last = edges.in_samples(search.grid(edges).edges[[0, -1]]) - axis.margin
         start, stop = (
             max(0, int(first) - axis.margin),
@@ -60,6 +63,15 @@ class Setting:
             holds_horizon = search.top.low <= 0 <= search.top.high
             likely = 0.0 if holds_horizon else float(np.mean(search.top))
         return cls(model, operator, search, edges, crop, likely)
+
+    def refined(self, scoring: Scoring, traces: int) -> "Setting":
+        """With edges as close as the data can tell apart, if that is affordable."""
+        sharpness = max(np.sqrt(step_precision(each)) for each in scoring.likelihoods)
+        allowed = np.clip(_CHEAP_SCORES / traces, _CHEAP_CANDIDATES, _MOST_CANDIDATES)
+        affordable = np.sqrt(allowed / len(scoring.zones.grid))
+        now = self.edges.per_sample
+        per_sample = min(math.ceil(now * sharpness / _STEP_SEPARATION), int(now * affordable))
+        return replace(self, edges=EdgeAxis(self.model.axis, int(np.clip(per_sample, now, 8))))
 
     def basis(self, grid: ZoneGrid) -> ZoneBasis:
         whole = self.operator.basis(grid, self.edges)
@@ -122,23 +134,6 @@ def well_top(well: WellZone, survey: Survey) -> float | None:
         return None
     origin = survey.unselected[well.part].origin_ms(np.array([well.row]))[0]
     return float(well.top_ms - origin + survey.frame.start_ms)
-
-
-def _edges_per_sample(
-    operator: WaveletOperator, halves: list[ZoneLikelihood], survey: Survey
-) -> int:
-    """`halves` have two edges to a sample."""
-    grid = halves[0].grid
-    sharpness = max(np.sqrt(step_precision(each)) for each in halves)
-    wanted = max(
-        _EDGES_PER_PERIOD * operator.step_ms / operator.period_ms, 2 * sharpness / _STEP_SEPARATION
-    )
-    traces = sum(len(part.rows) for part in survey.unselected)
-    affordable = 2 * np.sqrt(
-        max(_CHEAP_CANDIDATES, min(_CHEAP_SCORES / traces, 20_000)) / len(grid)
-    )
-    least = 2 if wanted > 1 and len(grid) < 10 * _CHEAP_CANDIDATES else 1
-    return max(least, min(math.ceil(wanted), int(affordable), _MOST_PER_SAMPLE))
 
 
 def step_precision(likelihood: ZoneLikelihood) -> float:

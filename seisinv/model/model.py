@@ -82,13 +82,16 @@ class Model:
         noise = self.noise.covariance(self.operator.data_samples)
         return LinearModel(self.operator.matrix(), prior, noise)
 
-    def likelihoods(self, grid: ZoneGrid) -> list[ZoneLikelihood]:
-        """One for each class, with edges between whole samples."""
+    def require_contrast(self) -> None:
         if any(not each.contrast.size for each in self.classes):
             raise ConfigError(
                 "zones.contrast and zones.contrast_sd are both 0, so a zone would leave no trace "
                 "in the data. Give the zone a contrast."
             )
+
+    def likelihoods(self, grid: ZoneGrid) -> list[ZoneLikelihood]:
+        """One for each class, with edges between whole samples."""
+        self.require_contrast()
         basis = self.operator.basis(grid, self.edges)
         return [
             ZoneLikelihood(self.linear, basis, each.contrast, self.scale) for each in self.classes

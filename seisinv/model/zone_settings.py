@@ -50,6 +50,8 @@ def build_search(zones: schema.Zones, axis: ProfileAxis, is_needed: bool) -> Zon
         thickness = Moments(zones.thickness.mean, zones.thickness.sd)
     elif zones.thickness is not None:
         thickness = Span(*zones.thickness)
+    for key, (low, high) in (("zones.top", zones.top), ("zones.base", zones.base)):
+        axis.require_length(high - low, f"The range of {key}")
     is_stated = zones.prior != "half-zero"
     search = ZoneSearch(Span(*zones.top), Span(*zones.base), p_no_zone, is_stated, thickness)
     default = with_exercise_defaults(Settings()).zones

@@ -65,9 +65,11 @@ class ZoneSearch:
             )
         return weights / weights.sum()
 
+    def count(self, edges: EdgeAxis) -> int:
+        return ZoneGrid.size(edges.tops_within(self.top), edges.bases_within(self.base))
+
     def grid(self, edges: EdgeAxis) -> ZoneGrid:
-        tops, bases = edges.tops_within(self.top), edges.bases_within(self.base)
-        size = ZoneGrid.size(tops, bases)
+        size = self.count(edges)
         if not size:
             raise ConfigError(
                 "The zone grid is empty: all of zones.base lies above zones.top. "
@@ -75,7 +77,7 @@ class ZoneSearch:
             )
         remedy = "Narrow zones.top and zones.base, or follow a horizon."
         limits.require_within(size, limits.CANDIDATES, "Candidate zones", remedy)
-        return ZoneGrid(tops, bases)
+        return ZoneGrid(edges.tops_within(self.top), edges.bases_within(self.base))
 
 
 @dataclass(frozen=True)

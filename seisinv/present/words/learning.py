@@ -22,8 +22,8 @@ def _learned(learned: Learned) -> str:
         if len(lesson.contrasts) == len(lesson.contrasts[0].mean) == 1:
             found += f", with a contrast of {lesson.contrasts[0].mean[0]:.3f}"
     return (
-        f"From {learned.traces:,} traces, worth {learned.independent_traces:,.0f} independent ones, "
-        f"the survey shows {found}. The layering changes over about "
+        f"From {learned.traces:,} traces, worth {learned.independent_traces:,.0f} independent "
+        f"ones, the survey shows {found}. The layering changes over about "
         f"{np.max(learned.lateral.range_m):,.0f} m."
     )
 

@@ -87,7 +87,9 @@ def warnings(result: Inversion) -> list[str]:
             f"{sum(skipped.values()):,} of {digest['traces']:,} traces have no result: {counts}."
         )
     if "withheld" in digest:
-        return [*lines, digest["withheld"]]
+        lines.append(digest["withheld"])
+    if "fault" in digest:
+        return lines
     unadvised = " They get no recommendation." if "invest" in result.fields else ""
     if rejected := digest.get("rejected_traces"):
         lines.append(
