@@ -31,14 +31,12 @@ def cli(capsys):
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The folder of a small demo survey."""
-    pytest.importorskip("segyio")
     return seisinv.synth(out=tmp_path_factory.mktemp("demo"), inlines=40, crosslines=60).folder
 
 
 @pytest.fixture(scope="session")
 def public():
     """The folder that holds other people's `field/` and `formats/` data."""
-    pytest.importorskip("segyio")
     if "SEISINV_PUBLIC_DATA" not in os.environ:
         pytest.skip("SEISINV_PUBLIC_DATA is not set")
     return helpers.ROOT / Path(os.environ["SEISINV_PUBLIC_DATA"])

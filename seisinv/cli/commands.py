@@ -179,7 +179,11 @@ def info(
     ],
     kind: Annotated[
         str | None,
-        option("--kind", help="Read it as traces, horizon, wavelet or well.", metavar="NAME"),
+        option(
+            "--kind",
+            help="Read it as traces, horizon, wavelet, well or time-depth.",
+            metavar="NAME",
+        ),
     ] = None,
 ) -> None:
     """What is read from a file."""

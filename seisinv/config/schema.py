@@ -25,6 +25,7 @@ from seisinv.config.values import (
 from seisinv.config.wells import Calibration
 from seisinv.errors import ConfigError
 
+Angle = Annotated[float, Meta(ge=0, le=60)]
 Cube = Literal["sd", "impedance", "residual", "in-zone"]
 
 
@@ -117,6 +118,10 @@ class Settings(Section, frozen=True):
     note: str | None = None
     operator: Source | None = None
     wavelet: Wavelet | None = None
+    angles: (
+        Annotated[list[Angle | tuple[Angle, Angle]], Meta(min_length=1, max_length=12)] | None
+    ) = None
+    """One for each input, in degrees; or the ranges to stack from one file of gathers."""
     axis: Axis = Axis()
     window: Window = Window()
     prior: Prior = Prior()

@@ -23,7 +23,7 @@ _STEP_PER_SLOPE = 1.5
 _LEAST_STEP = 0.6
 """The sd of a change in thickness between neighbours, from the usual change; and in edges."""
 
-_TOTAL_WEIGHT = 1.2
+_TOTAL_WEIGHT = 1.45
 _FAINTEST = -40.0
 
 

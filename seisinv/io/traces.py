@@ -88,6 +88,8 @@ class TraceFile:
     """Of the coordinates; `None` if they are angles, or the headers disagree on their unit."""
     marked_dead: Mask | None = None
     """Dead, dummy, auxiliary and padding traces. Their headers say nothing of the geometry."""
+    angles: tuple[float, ...] | None = None
+    """Of each stack, in degrees. A window then holds `width` samples of each, one after another."""
     facts: dict[str, Any] = field(default_factory=dict)
 
     @property

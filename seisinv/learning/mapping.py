@@ -24,6 +24,8 @@ FEWEST_TRACES = 30
 """With fewer, nothing is learned or measured."""
 
 _SAMPLE_TRACES, _SAMPLE_SCORES, _ROUNDS = 1200, 1_500_000, 12
+_CHEAP_SCORES = 30_000_000
+"""Candidates times traces, up to which edges are made finer than two to a sample."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,10 @@ def map_zones(model: Model, survey: Survey, context: Context) -> Mapping:
 def study(model: Model, survey: Survey, context: Context) -> Study:
     survey = _needing_zone(model, survey).aligned()
     setting = Setting.of(model, survey)
-    start = setting.start()
+    start, traces = setting.start(), sum(len(part.rows) for part in survey.unselected)
+    if traces < _SAMPLE_TRACES:
+        setting = setting.refined(setting.scoring(start, start.lesson()), _SAMPLE_SCORES / traces)
+        start = setting.start()
     size = int(np.clip(_SAMPLE_SCORES / len(start.basis.grid), 150, _SAMPLE_TRACES))
     sample = Sample.of(model, survey, size)
     learned, fault = None, faults.fault_of_model(setting, survey)
@@ -83,8 +88,9 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
         is_stored = model.learned is not None and model.learned.key == key
         learned = model.learned if is_stored else _learn(setting, start, survey, sample, key)
     lesson = learned.lesson if learned and model.learns else start.lesson()
-    traces = sum(len(part.rows) for part in survey.unselected)
-    setting = setting.refined(setting.scoring(start, setting.in_edges(lesson)), traces)
+    setting = setting.refined(
+        setting.scoring(start, setting.in_edges(lesson)), _CHEAP_SCORES / traces
+    )
     start = setting.start()
     scoring = setting.scoring(
         start, setting.in_edges(lesson), fault or (learned.fault if learned else None)

@@ -24,8 +24,6 @@ _STEP_SEPARATION = 2.2
 """Adjacent edges are at most this many standard deviations apart, or means would move in steps."""
 
 _MOST_CANDIDATES = 20_000
-_CHEAP_CANDIDATES, _CHEAP_SCORES = 1500, 30_000_000
-"""Edges are made finer only while the candidates, or those times the traces, stay below these."""
 
 _LEAST_SEPARATION = 2.0
 
@@ -64,11 +62,10 @@ class Setting:
             likely = 0.0 if holds_horizon else float(np.mean(search.top))
         return cls(model, operator, search, edges, crop, likely)
 
-    def refined(self, scoring: Scoring, traces: int) -> "Setting":
-        """With edges as close as the data can tell apart, if that is affordable."""
+    def refined(self, scoring: Scoring, allowed: float) -> "Setting":
+        """With edges as close as the data can tell apart, within so many candidates."""
         sharpness = max(np.sqrt(step_precision(each)) for each in scoring.likelihoods)
-        allowed = np.clip(_CHEAP_SCORES / traces, _CHEAP_CANDIDATES, _MOST_CANDIDATES)
-        affordable = np.sqrt(allowed / len(scoring.zones.grid))
+        affordable = np.sqrt(min(allowed, _MOST_CANDIDATES) / len(scoring.zones.grid))
         now = self.edges.per_sample
         per_sample = min(math.ceil(now * sharpness / _STEP_SEPARATION), int(now * affordable))
         return replace(self, edges=EdgeAxis(self.model.axis, int(np.clip(per_sample, now, 8))))
