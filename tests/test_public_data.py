@@ -27,5 +27,7 @@ def test_penobscot(cli, public):
     as_text = cli.record(f"posterior {folder}/trace_il1190_xl1155.trace -c fit/config.yaml")
     assert (as_text["inline"], as_text["misfit"]) == (1190, pytest.approx(records[190]["misfit"]))
     zones = "--set zones.top=[2300,2600] --set zones.base=[2320,2700] --set zones.contrast=0.25"
-    cli(f"zones {line} -c fit/config.yaml {zones} -o run")
-    assert Path("run/section.png").exists() and len(read_csv("run/summary.csv")["misfit"]) == 601
+    cli(f"zones {line} -c fit/config.yaml {zones} -o zones")
+    assert (
+        Path("zones/section.png").exists() and len(read_csv("zones/summary.csv")["misfit"]) == 601
+    )

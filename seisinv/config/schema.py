@@ -26,6 +26,8 @@ from seisinv.config.wells import Calibration
 from seisinv.errors import ConfigError
 
 Angle = Annotated[float, Meta(ge=0, le=60)]
+# Not a tuple: msgspec crashes on one in a union with a bounded number.
+AngleRange = Annotated[list[Angle], Meta(min_length=2, max_length=2)]
 Cube = Literal["sd", "impedance", "residual", "in-zone"]
 
 
@@ -118,9 +120,7 @@ class Settings(Section, frozen=True):
     note: str | None = None
     operator: Source | None = None
     wavelet: Wavelet | None = None
-    angles: (
-        Annotated[list[Angle | tuple[Angle, Angle]], Meta(min_length=1, max_length=12)] | None
-    ) = None
+    angles: Annotated[list[Angle | AngleRange], Meta(min_length=1, max_length=12)] | None = None
     """One for each input, in degrees; or the ranges to stack from one file of gathers."""
     axis: Axis = Axis()
     window: Window = Window()
