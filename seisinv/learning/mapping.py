@@ -82,7 +82,8 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
         start = setting.start()
     size = int(np.clip(_SAMPLE_SCORES / len(start.basis.grid), 150, _SAMPLE_TRACES))
     sample = Sample.of(model, survey, size)
-    learned, fault = None, faults.fault_of_model(setting, survey)
+    fault = faults.clipping(model, survey, sample) or faults.fault_of_model(setting, survey)
+    learned = None
     if len(sample) >= FEWEST_TRACES:
         key = _key(setting, start, sample)
         is_stored = model.learned is not None and model.learned.key == key
@@ -119,7 +120,7 @@ def _learn(setting: Setting, start: Start, survey: Survey, sample: Sample, key: 
         independent.variances,
         setting.in_ms(lesson),
         lateral.measure(scoring, survey, reach, pairs),
-        faults.clipping(model, survey, sample) or faults.rival(setting, sample, independent),
+        faults.rival(setting, sample, independent),
     )
 
 

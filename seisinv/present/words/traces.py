@@ -23,6 +23,7 @@ REASONS = {
     "outside_record": "with a window outside the record",
     "no_background": "without a background",
     "constant": "constant",
+    "muted": "muted or padded where a zone may lie",
 }
 
 
