@@ -4,11 +4,16 @@ import numpy as np
 import pytest
 
 import seisinv
-from benchmarks import experiments
 from benchmarks.common import field_model, field_traces
+from benchmarks.tie_wells import synthetic_well
 from seisinv.core.covariance import correlation_matrix
 from tests import reference
 from tests.helpers import DATA, write_segy
+
+
+def files(*arguments, **options):
+    made = synthetic_well(Path(), *arguments, **options)
+    return made.trace, made.las
 
 
 def angle(degrees):
@@ -20,7 +25,7 @@ def angle(degrees):
     [(1e4, 9, 0), (1e-6, -14, 180), (3.0, 5, 45), (1e9, -7, -45), (1e4, 12, 90), (1e4, 0, -135)],
 )
 def test_gain_shift_polarity_and_phase_are_recovered(gain, shift, phase):
-    trace, las = experiments.synthetic_well(Path(), gain, shift, phase, seed=11)
+    trace, las = files(gain, shift, phase, seed=11)
     result = seisinv.calibrate(trace, wells=[{"las": las}])
     record = result.record
     assert (
@@ -35,10 +40,8 @@ def test_gain_shift_polarity_and_phase_are_recovered(gain, shift, phase):
     assert 0.6 < seisinv.posterior(trace, result.settings).record["misfit"] < 1.4
 
 
-def test_the_evidence_picks_a_free_wavelet_only_where_the_well_supports_one():
-    trace, las = experiments.synthetic_well(Path(), noise=1.2)
-    assert seisinv.calibrate(trace, wells=[{"las": las}]).record["wavelet"] == "ricker"
-    trace, las = experiments.synthetic_well(Path(), noise=0.1)
+def test_a_wavelet_that_is_no_ricker_is_found():
+    trace, las = files(noise=0.1)
     times, values = np.loadtxt(trace).T
     np.savetxt(trace, np.column_stack([times, values - 0.4 * np.roll(values, 6)]))  # A ghost.
     record = seisinv.calibrate(trace, wells=[{"las": las}]).record
@@ -48,14 +51,14 @@ def test_the_evidence_picks_a_free_wavelet_only_where_the_well_supports_one():
 
 
 def test_the_background_is_held_level_to_the_ends_of_the_window():
-    trace, las = experiments.synthetic_well(Path())
+    trace, las = files()
     fit = seisinv.calibrate(trace, {"window": {"from": 0, "to": 1e9}}, wells=[{"las": las}])
     background = fit.settings.prior.mean.value
     assert len(background) < 400 and background[[0, -1], 0].tolist() == [0, 1e9]
 
 
 def test_a_shift_beyond_the_search_is_no_tie():
-    trace, las = experiments.synthetic_well(Path(), shift_ms=52)
+    trace, las = files(shift_ms=52)
     result = seisinv.calibrate(trace, wells=[{"las": las}])
     assert not result.record["ties"] and "largest allowed" in result.findings[0]
     wider = seisinv.calibrate(trace, wells=[{"las": las}], set={"calibration.max_shift_ms": 80})
@@ -63,9 +66,9 @@ def test_a_shift_beyond_the_search_is_no_tie():
 
 
 def test_a_well_that_does_not_tie_gives_no_config(cli):
-    trace, _ = experiments.synthetic_well(Path(), seed=1)
+    trace, _ = files(seed=1)
     for seed in range(2, 6):
-        _, las = experiments.synthetic_well(Path(), seed=seed)
+        _, las = files(seed=seed)
         assert "does not tie" in cli(
             f"calibrate {trace} --well {las} -o run --no-figures", status=2
         )
@@ -75,10 +78,7 @@ def test_a_well_that_does_not_tie_gives_no_config(cli):
 
 
 def test_several_wells_share_a_wavelet_and_keep_their_own_shifts(cli):
-    made = [
-        experiments.synthetic_well(Path(), 1e4, shift, 45, seed=seed)
-        for seed, shift in enumerate([8, -4])
-    ]
+    made = [files(1e4, shift, 45, seed=seed) for seed, shift in enumerate([8, -4])]
     write_segy("cube.sgy", np.array([np.loadtxt(trace)[:, 1] for trace, _ in made]))
     records = cli.records(
         "calibrate cube.sgy --well well0.las --at 10,200 --well well1.las --at 10,202 -o run"

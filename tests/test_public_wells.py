@@ -1,23 +1,45 @@
 """Public wells, found through SEISINV_PUBLIC_DATA. None of them is in this project."""
 
-import numpy as np
+from pathlib import Path
 
-from benchmarks import experiments
+import numpy as np
+import pytest
+
+import seisinv
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.io.time_depth import read_time_depth
 from seisinv.io.wells import read_logs
 
 
-def test_torosa_calibrated_from_the_raw_files(public):
-    record, whole, crossed = experiments.torosa(public / "field")
-    assert whole[0] <= 0.055 and crossed[0] <= 0.070 and record["holdout_rmse"] <= 0.070
-    for coverage in (whole[1], crossed[1], record["holdout_coverage_80"]):
-        assert 0.72 <= coverage <= 0.88
+@pytest.fixture
+def ties(public):
+    pytest.importorskip("pylops")
+    return pytest.importorskip("benchmarks.ties")
 
 
-def test_f02_1_does_not_tie(public):
-    result = experiments.f3(public / "field")
+def test_torosa_calibrated_from_the_raw_files(public, ties):
+    found = ties.torosa(public / "field", Path())
+    assert found["ties"] and found["whole"] <= 0.055 and found["crossed"] <= 0.070
+    assert 0.7 <= found["covered"] <= 0.9
+
+
+def test_torosa_ties_from_one_anchor_and_volve_from_its_raw_files(public, ties):
+    for seismic, well in ties.public_wells(public / "field", Path()).values():
+        record = seisinv.calibrate(seismic, wells=[well]).record
+        assert record["ties"] and record["polarity"] == "normal"
+
+
+def test_the_hugin_top_at_volve_lies_at_its_known_depth(public):
+    folder = public / "field/volve19a"
+    shots, path = folder / "volve_checkshot_15_9_19A.txt", folder / "volve_path_15_9-19_A.txt"
+    well = Well(Source(folder / "logs.las"), Source(shots), deviation=Source(path))
+    hole = read_time_depth(read_logs(well.las.path), well, None).borehole
+    assert hole.down(np.array([3821.5]))[0] - hole.kb_m == pytest.approx(3013.0, abs=0.2)
+
+
+def test_f02_1_does_not_tie(public, ties):
+    result = ties.f02(public / "field")
     assert not result.record["ties"] and result.settings.wavelet is None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
-from seisinv.api.arguments import Config, Options, Traces
+from seisinv.api.arguments import Config, FilePath, Options, Traces
 from seisinv.api.running import execute
 from seisinv.api.workflows import run_calibrate
 from seisinv.results.calibration import Calibration
@@ -15,6 +15,9 @@ def calibrate(
     *,
     wells: Sequence[Mapping[str, Any]] | None = None,
     window: tuple[float, float] | None = None,
+    max_shift_ms: float | None = None,
+    rigid: bool | None = None,
+    background_horizons: Sequence[FilePath] | None = None,
     polarity: Literal["normal", "reverse"] | None = None,
     force: bool | None = None,
     **options: Unpack[Options],
@@ -28,9 +31,12 @@ def calibrate(
         seismic: A file, or an array with a trace in each row.
         config: A YAML file, the same as nested dicts, or another result's `settings`.
         wells: In place of the config's `calibration.wells`.
-        window: Of the tie, in ms of seismic time.
-        polarity: Of the seismic, where there is no well to show it.
-        force: Give a model even if a well does not tie.
+        window: Of the tie, in ms of seismic time. By default it is searched for.
+        max_shift_ms: How far a well's times may be off.
+        rigid: Only shift the logs, and do not stretch them.
+        background_horizons: Files of horizons that the background follows.
+        polarity: Of the seismic. It is needed without a well, and a well must agree with it.
+        force: Give a model even if a well does not tie, or its log does not show its zone.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> fitted = calibrate("data/seis00.txt")
@@ -40,6 +46,9 @@ def calibrate(
     own = {
         "calibration.wells": wells,
         "calibration.window": window,
+        "calibration.max_shift_ms": max_shift_ms,
+        "calibration.stretch": None if rigid is None else not rigid,
+        "prior.horizons": background_horizons,
         "calibration.polarity": polarity,
         "calibration.force": force,
     }

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize
 
-from seisinv.calibration.noise import Noise, fit_noise
+from seisinv.calibration.noise import fit_noise
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.covariance import correlation_matrix
 from seisinv.core.gaussian import LinearModel, log_normal_density
+from seisinv.model.priors import StationaryNoise
 
 _LEAST_NOISE = 0.05
 """Share of the power at each frequency that is never taken for signal."""
@@ -21,7 +22,7 @@ class StatisticalWavelet:
 
     lags: Array
     amplitudes: Array
-    noise: Noise
+    noise: StationaryNoise
     frequencies: Array
     power: Array
     noise_power: Array

@@ -19,7 +19,7 @@ _SAME_BODY = 0.8
 
 
 class Body(NamedTuple):
-    """An interval of a log. Top and base are in samples."""
+    """An interval of a log. Top and base are in ms."""
 
     top: float
     base: float
@@ -48,11 +48,11 @@ class ZoneCheck:
 class BodyFit:
     """Generalised least squares for a step in a log, beside a free level."""
 
-    def __init__(self, samples: Array, departure: Array, covariance: Array) -> None:
+    def __init__(self, times: Array, step: float, departure: Array, covariance: Array) -> None:
         whitener = factorise(covariance).whitener
         level = whitener.sum(axis=1)
         self._whitener = whitener - np.outer(level, level @ whitener) / (level @ level)
-        self._samples, self._data = samples, self._whitener @ departure
+        self._times, self._step, self._data = times, step, self._whitener @ departure
 
     def of(self, top: float, base: float, inside: Array) -> Body:
         """`inside` is the share of each sample that the body covers."""
@@ -73,17 +73,17 @@ class BodyFit:
 
     def _clearest(self, stated: Body, must_touch: bool) -> Body:
         """Among bodies from half to twice the stated one's thickness."""
-        edges = np.append(self._samples - 0.5, self._samples[-1] + 0.5)
+        edges = np.append(self._times, self._times[-1] + self._step) - self._step / 2
         steps = np.pad(np.cumsum(self._whitener, axis=1), ((0, 0), (1, 0)))
         products, matches = steps.T @ steps, self._data @ steps
         top, base = np.triu_indices(len(edges), 1)
         precision = products[base, base] - 2 * products[base, top] + products[top, top]
         precision = np.maximum(precision, 1e-12)
         contrast = (matches[base] - matches[top]) / precision
-        thickness, wanted = edges[base] - edges[top], max(stated.base - stated.top, 1)
+        thickness, wanted = edges[base] - edges[top], max(stated.base - stated.top, self._step)
         allowed = (thickness >= wanted / 2) & (thickness <= 2 * wanted)
         if must_touch:
-            allowed &= (edges[top] <= stated.base + 1) & (edges[base] >= stated.top - 1)
+            allowed &= (edges[top] <= stated.base) & (edges[base] >= stated.top)
         best = np.argmax(allowed * contrast**2 * precision)
         bounds = float(edges[top[best]]), float(edges[base[best]])
         return Body(*bounds, float(contrast[best]), float(precision[best] ** -0.5))

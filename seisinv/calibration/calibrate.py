@@ -9,13 +9,11 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from seisinv.calibration import blind
-from seisinv.calibration.tie import dominant_period
-from seisinv.calibration.well_prior import rounded
+from seisinv.calibration.from_wells import from_wells
+from seisinv.calibration.search import dominant_period
 from seisinv.calibration.well_site import FEWEST_SAMPLES
-from seisinv.calibration.well_tie import noise_settings, tie_wells
 from seisinv.config.files import Axis
-from seisinv.config.schema import Noise, Select, Settings, Wavelet, with_exercise_defaults
-from seisinv.config.values import Source
+from seisinv.config.schema import Settings, Wavelet, with_exercise_defaults
 from seisinv.core.arrays import Array
 from seisinv.core.covariance import CORRELATIONS
 from seisinv.core.wavelet import amplitude_spectrum
@@ -28,6 +26,9 @@ from seisinv.model.background import background
 from seisinv.model.from_settings import correlation_kind
 from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
 from seisinv.model.operator_file import default_operator, with_operator
+from seisinv.model.operators import SampledWavelet
+from seisinv.model.priors import StationaryNoise, StationaryPrior
+from seisinv.model.to_settings import Calibrated, rounded, to_settings
 from seisinv.results.base import Detail, Held
 from seisinv.results.calibration import Calibration
 from seisinv.results.store import RecordStore
@@ -51,11 +52,8 @@ def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibrati
             raise ConfigError("Wells are tied to one seismic file at a time. Give only one.")
         file = open_traces(inputs[0], settings, None)
         with threadpool_limits(1):  # Hundreds of small factorisations.
-            result = tie_wells(file, settings)
-        starts, step = file.times("a well tie")
-        axis = Axis(float(starts[0]), step, settings.axis.time_unit)
-        result.settings = replace(result.settings, axis=axis)
-        return result
+            return from_wells(file, settings)
+    _require_no_tie_options(settings)
     if bounds := settings.calibration.window:
         settings = replace(
             settings, window=replace(settings.window, start=bounds[0], end=bounds[1])
@@ -64,6 +62,16 @@ def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibrati
     if settings.operator or (not is_field and default_operator(paths)):
         return _by_evidence(inputs, with_operator(settings, paths))
     return _from_spectrum(inputs, settings)
+
+
+def _require_no_tie_options(settings: Settings) -> None:
+    options, prior = settings.calibration, settings.prior
+    given = {
+        "calibration.stretch": not options.stretch,
+        "prior.horizons": bool(prior.horizons) and prior.mean is None,
+    }
+    if keys := [key for key, is_given in given.items() if is_given]:
+        raise ConfigError(f"{keys[0]} is for tying a well. Give one with --well, or leave it out.")
 
 
 def _batches(survey: Survey, mean: Background, size: int) -> Iterator[Batch]:
@@ -90,26 +98,19 @@ def _by_evidence(inputs: Inputs, settings: Settings) -> Calibration:
     if not root.any() or not operator.any():
         raise _no_live_traces()
     fit = blind.maximise_evidence(operator, root, count, correlation_kind(settings))
-    prior = replace(
-        settings.prior,
-        variance=rounded(fit.variance),
-        range=rounded(fit.correlation_range),
-        covariance=None,
-    )
-    noise = Noise(variance=rounded(fit.noise_variance))
+    prior = StationaryPrior(fit.variance, correlation_kind(settings), fit.correlation_range)
+    found = Calibrated(prior, StationaryNoise(fit.noise_variance))
+    calibrated = with_exercise_defaults(to_settings(found, settings))
+    others = len(survey.parts) - 1
     record = {
-        "trace": survey.parts[0].name
-        + f" and {len(survey.parts) - 1} more" * (len(survey.parts) > 1),
+        "trace": survey.parts[0].name + (f" and {others} more" if others else ""),
         "live_traces": count,
-        "prior_variance": prior.variance,
-        "prior_range": prior.range,
-        "noise_variance": noise.variance,
+        "prior_variance": calibrated.prior.variance,
+        "prior_range": calibrated.prior.range,
+        "noise_variance": calibrated.noise.variance,
         "log_evidence": fit.log_evidence,
         **_NO_TIE,
     }
-    calibrated = with_exercise_defaults(
-        replace(settings, prior=prior, noise=noise, select=Select())
-    )
     return EvidenceResult(store=RecordStore.of(record), settings=calibrated)
 
 
@@ -155,21 +156,15 @@ def _from_spectrum(inputs: Inputs, settings: Settings) -> Calibration:
         )
     amplitudes = found.amplitudes * (1 if polarity == "normal" else -1)
     start = survey.parts[0].file.start_ms
-    calibrated = replace(
-        settings,
-        wavelet=Wavelet(
-            file=Source(np.column_stack([found.lags * step, amplitudes])), phase_deg=phase
-        ),
+    model = Calibrated(
+        prior=StationaryPrior(variance, correlation_kind(settings), reach),
+        noise=found.noise,
+        wavelet=SampledWavelet(found.lags * step, amplitudes, phase),
         axis=Axis(None if start is None else float(start[0]), step, settings.axis.time_unit),
-        prior=replace(settings.prior, range=reach, relative=True),
-        noise=noise_settings(found.noise, step),
-        select=Select(),
+        is_relative=True,
+        threshold=-float(np.sqrt(variance)) if settings.prior.mean is None else None,
     )
-    if settings.exceedance.threshold is None and settings.prior.mean is None:
-        threshold = -rounded(np.sqrt(variance))
-        calibrated = replace(
-            calibrated, exceedance=replace(settings.exceedance, threshold=threshold)
-        )
+    calibrated = to_settings(model, settings)
     record = {
         "trace": survey.parts[0].name,
         "impedance": "relative",

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import ndimage, optimize
 
 from seisinv.calibration.noise import lag_products
-from seisinv.core.arrays import Array, Indices, Mask
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.covariance import CORRELATIONS
+from seisinv.model.priors import StationaryPrior
 
 FINE = 8
 """Points a sample on the grid that a log is filtered on."""
@@ -68,40 +69,42 @@ def _integral(knots: Array, heights: Array) -> Array:
 
 @dataclass(frozen=True)
 class TimeLog:
-    """A log with nothing above the seismic's Nyquist frequency. Times are in samples."""
+    """A log with nothing above the Nyquist frequency of samples `step` apart. Times are in ms."""
 
     times: Array
     values: Array
     measured: Mask
     """False in gaps, where the values are interpolated."""
+    step: float
 
     @classmethod
-    def from_readings(cls, times: Array, values: Array) -> "TimeLog":
+    def from_readings(cls, times: Array, values: Array, step: float) -> "TimeLog":
         """Average the readings within each fine cell, then filter: nothing is aliased."""
         known = np.isfinite(values) & np.isfinite(times)
-        times, values = times[known], values[known]
-        edges = np.arange(np.floor(times[0] * FINE), np.ceil(times[-1] * FINE) + 2) / FINE
+        times, values, cell = times[known], values[known], step / FINE
+        edges = np.arange(np.floor(times[0] / cell), np.ceil(times[-1] / cell) + 2) * cell
         knots = np.union1d(times, edges)
         area = _integral(knots, np.interp(knots, times, values))
-        cells = np.diff(area[np.searchsorted(knots, edges)]) * FINE
+        cells = np.diff(area[np.searchsorted(knots, edges)]) / cell
         lags = np.arange(-8 * FINE, 8 * FINE + 1) / FINE
         kernel = np.sinc(2 * _CUTOFF * lags) * np.kaiser(len(lags), 5)
-        centres = edges[:-1] + 0.5 / FINE
+        centres = edges[:-1] + cell / 2
         after = np.clip(np.searchsorted(times, centres), 1, len(times) - 1)
-        measured = times[after] - times[after - 1] < 3
-        return cls(
-            centres, ndimage.convolve1d(cells, kernel / kernel.sum(), mode="reflect"), measured
-        )
+        measured = times[after] - times[after - 1] < 3 * step
+        filtered = ndimage.convolve1d(cells, kernel / kernel.sum(), mode="reflect")
+        return cls(centres, filtered, measured, step)
 
-    def at(self, times: Array | Indices) -> Array:
+    def at(self, times: Array) -> Array:
         """Held at its end values beyond the ends."""
         return np.interp(times, self.times, self.values)
 
-    def covers(self, times: Array | Indices) -> Mask:
-        return np.interp(times, self.times, self.measured * 1.0, left=0, right=0) > 0.5
+    def slope(self, times: Array) -> Array:
+        """For each ms."""
+        cell = self.step / FINE
+        return (self.at(times + cell) - self.at(times - cell)) / (2 * cell)
 
-    def moved(self, shift: float) -> "TimeLog":
-        return TimeLog(self.times + shift, self.values, self.measured)
+    def covers(self, times: Array) -> Mask:
+        return np.interp(times, self.times, self.measured * 1.0, left=0, right=0) > 0.5
 
 
 def smoothed(values: Array, sd: float) -> Array:
@@ -109,15 +112,15 @@ def smoothed(values: Array, sd: float) -> Array:
 
 
 def stationary_fit(
-    departures: list[Array], smoothing_sd: float | None = None
-) -> tuple[float, str, float]:
-    """Variance, correlation and range in samples of logs less their background. NaN is a gap.
+    departures: list[Array], step: float, smoothing_ms: float = 0.0
+) -> StationaryPrior:
+    """Variance, correlation and range of logs less their background. NaN is a gap.
 
     They are fitted to the autocorrelation as far as its first zero. Maximum likelihood would
     follow the shortest lags, which the anti-alias filter sets and not the rock.
 
     A background that is the log itself, smoothed, has taken up slow variation which is unknown
-    anywhere else. With its `smoothing_sd`, the fit is of the rock before either filter.
+    anywhere else. With its sd, `smoothing_ms`, the fit is of the rock before either filter.
     """
     lags = min(40, *(len(each) // 3 for each in departures))
     products = sum(lag_products(np.nan_to_num(each), lags) for each in departures)
@@ -125,12 +128,11 @@ def stationary_fit(
     by_lag = np.asarray(products / np.maximum(counts, 1))
     observed = by_lag / (by_lag[0] or 1)
     reach = max(3, int((observed > 0).argmin()) or lags)
-    length = 4096
+    length, smoothing_sd = 4096, smoothing_ms / step
     frequencies, passed = np.fft.rfftfreq(length), np.ones(length // 2 + 1)
-    if smoothing_sd is not None:
-        passed = (frequencies < _CUTOFF) * np.expm1(
-            -2 * (np.pi * smoothing_sd * frequencies) ** 2
-        ) ** 2
+    if smoothing_sd:
+        left_by_smoothing = np.expm1(-2 * (np.pi * smoothing_sd * frequencies) ** 2)
+        passed = (frequencies < _CUTOFF) * left_by_smoothing**2
 
     def filtered(log_range: float, kind: str) -> Array:
         distance = np.abs(np.fft.fftfreq(length)) * length / np.exp(log_range)
@@ -141,7 +143,8 @@ def stationary_fit(
         return float(((model / model[0] - observed[:reach]) ** 2).sum())
 
     # The smoothing hides any range much longer than itself.
-    bounds = (0, 6 if smoothing_sd is None else np.log(1 + 3 * smoothing_sd))
+    bounds = (0, np.log(1 + 3 * smoothing_sd) if smoothing_sd else 6)
     fits = {kind: optimize.minimize_scalar(error, bounds=bounds, args=(kind,)) for kind in _KINDS}
     kind = min(fits, key=lambda each: fits[each].fun)
-    return float(by_lag[0] / filtered(fits[kind].x, kind)[0]), kind, float(np.exp(fits[kind].x))
+    variance = float(by_lag[0] / filtered(fits[kind].x, kind)[0])
+    return StationaryPrior(variance, kind, float(np.exp(fits[kind].x)) * step)

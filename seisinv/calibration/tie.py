@@ -1,136 +1,226 @@
-"""Tying wells to seismic with a Ricker wavelet: shift, period and phase."""
+"""The fine tie: one wavelet and noise for all wells, and a warp for each.
 
-from dataclasses import dataclass, replace
+Near a guess the synthetic is linear in the wavelet's unknowns and the warp's, so each round is a
+Gaussian posterior. A well's warp is integrated out on its own, so the work grows with the number
+of wells and no faster.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from scipy import optimize, special
+from scipy import linalg, special
 
-from seisinv.calibration.logs import TimeLog
+from seisinv.calibration.noise import fit_noise, lag_products
+from seisinv.calibration.search import JointSearch, TieData
+from seisinv.calibration.warp import Warp, stretch_basis
+from seisinv.calibration.wavelet_prior import PHASE, Equations, Shape, Solution, WaveletPrior
 from seisinv.core import wavelet
-from seisinv.core.arrays import Array, Mask, squared_norms
+from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.gaussian import square_root
+from seisinv.model.priors import StationaryNoise
 
-_SHIFTS_PER_PERIOD = 24
-_PHASES = np.radians(np.arange(0, 360, 7.5))
-_ODDS_OF_ZERO_PHASE = 3
-"""Processing aims at zero phase, of one polarity or the other."""
+_ROUNDS = 5
+_VELOCITY_ERRORS = np.array([0.004, 0.012, 0.03])
+"""The sds that the relative error of a well's velocities may have. The evidence weighs them."""
+_LARGEST_TURN = 0.6
+"""In radians: as far as one round may move the phase, or a warp at the dominant frequency."""
+_NOISE_MEMORY = 0.75
+"""The order of the noise's autoregression, in dominant periods; at least 6."""
+
+
+class WellEquations:
+    """One well's data as linear in the unknowns, with those of its warp integrated out."""
+
+    def __init__(
+        self, well: TieData, basis: Array, weights: Array, columns: Array, unknowns: Array
+    ) -> None:
+        """The warp's shifts are `basis @ weights`, and the wavelet's taps `columns @ unknowns`."""
+        half, warp = len(columns) // 2, Warp(well.times, basis @ weights)
+        self.well, self._unknowns = well, unknowns
+        self.by_wavelet = well.reflections(warp, half) @ columns
+        slope = well.log.slope(warp.to_log(well.padded_times(half)))
+        moved = -slope[:, None] * np.pad(basis, ((half, half), (0, 0)), "edge")
+        self.by_warp = wavelet.impedance_operator(columns @ unknowns, len(well.times)) @ moved
+        self.data = well.trace + self.by_warp @ weights
+
+    def whiten(self, noise: StationaryNoise) -> None:
+        used, count = self.well.used, self.by_warp.shape[1]
+        lower = linalg.cholesky(
+            noise.covariance(len(used))[used][:, used], True, check_finite=False
+        )
+        table = np.column_stack([self.by_warp, self.by_wavelet, self.data])[used]
+        table = linalg.solve_triangular(lower, table, lower=True, check_finite=False)
+        products = table.T @ table
+        own, cross, rest = (
+            products[:count, :count],
+            products[:count, count:],
+            products[count:, count:],
+        )
+        sds = self._warp_sds(own, cross @ np.append(-self._unknowns, 1))
+        self.warp_covariance = np.linalg.inv(own + np.diag(sds**-2.0))
+        self._regression = self.warp_covariance @ cross
+        rest = rest - cross.T @ self._regression
+        self.equations = Equations(rest[:-1, :-1], rest[:-1, -1])
+
+    def _warp_sds(self, products: Array, matches: Array) -> Array:
+        """The prior of the shift, and of the stretch at the size that the data support."""
+        shift = max(self.well.max_shift, 1e-6)
+        options = [np.r_[shift, np.full(len(matches) - 1, each)] for each in _VELOCITY_ERRORS]
+        log_evidences = []
+        for sds in options:
+            precision, pull = np.eye(len(sds)) + products * np.outer(sds, sds), sds * matches
+            log_evidences.append(
+                pull @ np.linalg.solve(precision, pull) - np.linalg.slogdet(precision)[1]
+            )
+        return np.sqrt(special.softmax(0.5 * np.array(log_evidences)) @ np.square(options))
+
+    def warp_weights(self, unknowns: Array) -> Array:
+        return self._regression @ np.append(-unknowns, 1)
+
+    def shift_sd(self, solution: Solution) -> float:
+        through_wavelet = self._regression[0, :-1]
+        variance = through_wavelet @ solution.covariance @ through_wavelet
+        return float(np.sqrt(self.warp_covariance[0, 0] + variance))
+
+    def errors(self, unknowns: Array, root: Array) -> tuple[Array, Array]:
+        """Columns whose products sum to the noise's, and to what the wavelet's doubt adds to it."""
+        fitted = self.by_wavelet @ unknowns + self.by_warp @ self.warp_weights(unknowns)
+        of_wavelet = (self.by_wavelet - self.by_warp @ self._regression[:, :-1]) @ root
+        of_warp = self.by_warp @ square_root(self.warp_covariance)
+        noise = np.column_stack([self.data - fitted, of_warp, of_wavelet])
+        return noise * self.well.used[:, None], of_wavelet * self.well.used[:, None]
 
 
 @dataclass(frozen=True)
-class TieData:
-    """A trace's window and its well. The log's times count from the window's first sample."""
+class Tie:
+    prior: WaveletPrior
+    shape: Shape
+    solution: Solution
+    warps: list[Warp]
+    noise: StationaryNoise
+    """With what the wavelet's uncertainty does to a trace, which is noise to whoever uses it."""
+    wells: list[WellEquations]
+    weights: Array
 
-    trace: Array
-    log: TimeLog
-    used: Mask
-    """The samples to fit."""
+    @property
+    def taps(self) -> Array:
+        return self.prior.at(wavelet.reflection_lags(self.prior.half_length), self.shape)
 
-    def reflections(self, shift: float, half_length: int) -> Array:
-        """The matrix that turns a wavelet's taps into the synthetic trace: the roles swapped."""
-        profile = self.log.at(np.arange(-half_length, len(self.trace) + half_length) - shift)
-        return sliding_window_view(0.5 * np.diff(profile), 2 * half_length)[:, ::-1]
+    def relative_gain(self, index: int) -> float:
+        """What one well alone would multiply the wavelet by."""
+        (products, matches), unknowns = self.wells[index].equations, self.solution.mean
+        return float(unknowns @ matches / (unknowns @ products @ unknowns + 1e-300))
 
-    def only(self, part: Mask) -> "TieData":
-        return replace(self, used=self.used & part)
-
-
-@dataclass(frozen=True)
-class RickerTie:
-    shifts: list[float]
-    """For each well: how much later its log is moved."""
-    period: float
-    phase: float
-
-
-def dominant_period(traces: list[Array]) -> float:
-    """In samples: from the mean frequency of the power."""
-    length = 2 * max(map(len, traces))
-    spectra = [
-        wavelet.amplitude_spectrum((t - t.mean()) * np.hanning(len(t)), length) for t in traces
-    ]
-    power = sum(amplitude**2 for _, amplitude in spectra)
-    return float(np.clip(1 / np.average(spectra[0][0], weights=power), 3, 100))
+    def taps_without(self, index: int) -> Array:
+        """From all wells but one."""
+        others = self.weights * (np.arange(len(self.wells)) != index)
+        solution = self.prior.solve(_summed(self.wells, others), self.shape)
+        shape = self.prior.moved(self.shape, solution.mean)
+        return self.prior.at(wavelet.reflection_lags(self.prior.half_length), shape)
 
 
-class TieSearch:
-    """Synthetics of each well for every shift and Ricker period, in phase and in quadrature."""
+class Fitter(NamedTuple):
+    """What the fits of the same wells share."""
 
-    def __init__(self, wells: list[TieData], max_shift: float) -> None:
-        self.max_shift = max_shift
-        self.period = dominant_period([well.trace for well in wells])
-        self._periods = np.geomspace(max(2.6, self.period / 1.6), self.period * 1.6, 9)
-        self.half_length = int(np.ceil(2.5 * self.period))
-        self._lags = wavelet.reflection_lags(self.half_length)
-        pairs = [wavelet.ricker(self._lags, p, a) for p in self._periods for a in (0, np.pi / 2)]
-        steps = int(max_shift * _SHIFTS_PER_PERIOD / self.period)
-        self._shifts = np.linspace(-max_shift, max_shift, 2 * steps + 1) if steps else np.zeros(1)
-        self._synthetics = [
-            np.array(
-                [np.array(pairs) @ well.reflections(s, self.half_length).T for s in self._shifts]
-            ).reshape(len(self._shifts), len(self._periods), 2, -1)
-            for well in wells
+    search: JointSearch
+    prior: WaveletPrior
+    weights: Array
+    """1 for each well that has a say in wavelet and noise, and else 0."""
+
+    @classmethod
+    def of(cls, wells: list[TieData], trusted: list[bool], polarity: str | None) -> "Fitter":
+        search = JointSearch(wells)
+        counts = np.array(trusted) | (not any(trusted))
+        counted = [well for well, count in zip(wells, counts, strict=True) if count]
+        return cls(search, WaveletPrior.of(counted, search.period, polarity), counts * 1.0)
+
+    def fit(self, wells: list[TieData], may_stretch: list[bool]) -> Tie:
+        prior, lags = self.prior, wavelet.reflection_lags(self.prior.half_length)
+        start = self.search.start(wells, may_stretch, self.weights)
+        bases = [_warp_basis(*each) for each in zip(wells, may_stretch, strict=True)]
+        weights = [_straight(*each) for each in zip(bases, start.warps, strict=True)]
+        shape = prior.ricker(start.period, start.phase, 1.0)
+        gain, residuals = self._first_gain(wells, start.warps, prior.at(lags, shape))
+        shape = shape._replace(gain=gain)
+        noises = self._each_noise(wells, residuals)
+        for _ in range(_ROUNDS):
+            columns, unknowns = prior.columns(lags, shape), prior.unknowns(shape)
+            parts = [
+                WellEquations(*each, columns, unknowns)
+                for each in zip(wells, bases, weights, strict=True)
+            ]
+            for part, noise in zip(parts, noises, strict=True):
+                part.whiten(noise)
+            solution = prior.solve(_summed(parts, self.weights), shape)
+            root = _root(solution.covariance)
+            errors = [part.errors(solution.mean, root) for part in parts]
+            noises = self._each_noise(wells, [noise for noise, _ in errors])
+            share = min(1.0, _LARGEST_TURN / max(abs(solution.mean[PHASE]), 1e-9))
+            shape = prior.moved(shape, solution.mean, share)
+            targets = [
+                part.warp_weights(unknowns + share * (solution.mean - unknowns)) for part in parts
+            ]
+            reach = _LARGEST_TURN / (2 * np.pi) * prior.period * wells[0].step * 2
+            weights = [_towards(*each, reach) for each in zip(bases, weights, targets, strict=True)]
+        warps = [Warp(w.times, b @ x) for w, b, x in zip(wells, bases, weights, strict=True)]
+        noise = self._pooled_noise(wells, [np.hstack(each) for each in errors])
+        return Tie(prior, shape, solution, warps, noise, parts, self.weights)
+
+    def _first_gain(
+        self, wells: list[TieData], warps: list[Warp], taps: Array
+    ) -> tuple[float, list[Array]]:
+        """By least squares, with what it leaves of each trace."""
+        synthetics = [
+            well.reflections(warp, self.prior.half_length) @ taps * well.used
+            for well, warp in zip(wells, warps, strict=True)
         ]
+        pairs = list(zip(wells, synthetics, strict=True))
+        match = self.weights @ [well.trace @ synthetic for well, synthetic in pairs]
+        gain = float(match / (self.weights @ [each @ each for each in synthetics] + 1e-300))
+        return gain, [well.trace * well.used - gain * synthetic for well, synthetic in pairs]
 
-    def best_correlations(self, index: int, traces: Array, used: Mask) -> Array:
-        """The highest correlation with the well that the search finds, for each of some traces."""
-        synthetics = self._synthetics[index][..., used]
-        bases = np.linalg.qr((synthetics - synthetics.mean(axis=-1, keepdims=True)).swapaxes(2, 3))[
-            0
+    def _pooled_noise(self, wells: list[TieData], errors: list[Array]) -> StationaryNoise:
+        samples = self.weights @ [well.used.sum() for well in wells]
+        order = int(np.clip(round(_NOISE_MEMORY * self.prior.period), 6, max(6, samples // 8)))
+        products = self.weights @ np.array([lag_products(each, order) for each in errors])
+        # Even a perfect tie has noise.
+        products[0] += 1e-6 * self.weights @ [squared_norms(w.trace[w.used]) for w in wells]
+        return fit_noise(products / samples)
+
+    def _each_noise(self, wells: list[TieData], errors: list[Array]) -> list[StationaryNoise]:
+        """Of one colour, at each well's own level, so that a poor well counts for less."""
+        pooled = self._pooled_noise(wells, errors)
+        levels = [
+            np.square(e).sum() / well.used.sum() for well, e in zip(wells, errors, strict=True)
         ]
-        traces = traces[:, used] - traces[:, used].mean(axis=1, keepdims=True)
-        matches = bases.swapaxes(2, 3).reshape(-1, used.sum()) @ traces.T
-        explained = (matches.reshape(-1, 2, len(traces)) ** 2).sum(axis=1).max(axis=0)
-        return np.sqrt(explained / squared_norms(traces))
+        least = 0.2 * pooled.variance
+        return [StationaryNoise(max(level, least), pooled.autoregression) for level in levels]
 
-    def fit(self, wells: list[TieData], whiteners: list[Array]) -> RickerTie:
-        """The best tie under given noise. A phase rotation is kept only if the evidence favours it.
 
-        Over a narrow band a rotation looks like a shift, so an unsupported one would move every
-        result in time.
-        """
-        scores = [
-            self._scores(*each) for each in zip(self._synthetics, wells, whiteners, strict=True)
-        ]
-        joint = sum(special.logsumexp(score, axis=0) for score in scores)
-        is_plain = np.isclose(np.sin(_PHASES), 0)
-        by_phase = special.logsumexp(joint, axis=0)
-        rotated = special.logsumexp(by_phase, b=1 / len(_PHASES))
-        is_rotated = rotated > special.logsumexp(by_phase[is_plain], b=0.5) + np.log(
-            _ODDS_OF_ZERO_PHASE
-        )
-        allowed = np.where(is_plain | is_rotated, joint, -np.inf)
-        period, phase = np.unravel_index(allowed.argmax(), allowed.shape)
-        shifts = [self._shifts[score[:, period, phase].argmax()] for score in scores]
+def _summed(parts: list[WellEquations], weights: Array) -> Equations:
+    products = np.tensordot(weights, [part.equations.products for part in parts], 1)
+    return Equations(products, weights @ np.array([part.equations.matches for part in parts]))
 
-        def residual(x: Array) -> Array:
-            taps = wavelet.ricker(self._lags, x[0], x[1] if is_rotated else _PHASES[phase])
-            parts = []
-            for well, whitener, shift in zip(wells, whiteners, x[2:], strict=True):
-                synthetic = whitener @ (well.reflections(shift, self.half_length) @ taps)[well.used]
-                data = whitener @ well.trace[well.used]
-                parts.append(data - synthetic * (synthetic @ data) / (synthetic @ synthetic))
-            return np.concatenate(parts)
 
-        start = np.array([self._periods[period], _PHASES[phase], *shifts])
-        reach = np.array([0.15 * start[0], 0.5, *[0.1 * self.period] * len(wells)])
-        low, high = start - reach, start + reach
-        low[0] = max(low[0], 2.55)
-        low[2:], high[2:] = (
-            np.maximum(low[2:], -self.max_shift - 1e-9),
-            np.minimum(high[2:], self.max_shift + 1e-9),
-        )
-        x = optimize.least_squares(residual, start, bounds=(low, high), x_scale=reach, xtol=1e-4).x
-        return RickerTie(x[2:].tolist(), float(x[0]), float(x[1] if is_rotated else _PHASES[phase]))
+def _root(covariance: Array) -> Array:
+    """Of unknowns whose units differ by many powers of ten."""
+    sds = np.sqrt(np.maximum(np.diag(covariance), 1e-300))
+    return sds[:, None] * square_root(covariance / sds / sds[:, None])
 
-    @staticmethod
-    def _scores(synthetics: Array, well: TieData, whitener: Array) -> Array:
-        """Log-likelihood by (shift, period, phase), at the best positive gain and noise level."""
-        shape = synthetics.shape[:3]
-        whitened = (synthetics[..., well.used].reshape(-1, well.used.sum()) @ whitener.T).reshape(
-            *shape, -1
-        )
-        data, turn = whitener @ well.trace[well.used], np.array([np.cos(_PHASES), np.sin(_PHASES)])
-        match = np.maximum(whitened @ data @ turn, 0.0)
-        energy = ((whitened @ whitened.swapaxes(2, 3)) @ turn * turn).sum(axis=2)
-        explained = match**2 / np.maximum(energy * (data @ data), 1e-300)
-        return -len(data) / 2 * np.log1p(-np.minimum(explained, 1 - 1e-12))
+
+def _warp_basis(well: TieData, may_stretch: bool) -> Array:
+    shift = np.ones((len(well.times), 1))
+    return np.hstack([shift, stretch_basis(well.times)]) if may_stretch else shift
+
+
+def _straight(basis: Array, warp: Warp) -> Array:
+    """The weights that give a straight warp."""
+    weights = np.linalg.lstsq(basis[:, :2], warp.shifts, rcond=None)[0]
+    return np.pad(weights, (0, basis.shape[1] - len(weights)))
+
+
+def _towards(basis: Array, weights: Array, target: Array, reach: float) -> Array:
+    """As far as the linear model holds."""
+    furthest = np.abs(basis @ (target - weights)).max()
+    return weights + (target - weights) * min(1.0, reach / max(furthest, 1e-9))

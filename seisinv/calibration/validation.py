@@ -1,104 +1,117 @@
-"""Is a tie real, and are its intervals honest? Judged against chance, and on held-out halves."""
+"""Is a tie real, and does it help? Judged against chance, and on data that it has not seen."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from seisinv.calibration.tie import TieData, TieSearch
-from seisinv.calibration.wavelet_estimation import WaveletEstimate, estimate_wavelet
-from seisinv.core.arrays import Array
-from seisinv.core.covariance import correlation_matrix
+from seisinv.calibration.search import TieData, surrogates
+from seisinv.calibration.tie import Fitter, Tie
+from seisinv.calibration.warp import Warp
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.wavelet import impedance_operator
+from seisinv.core.wavelet import impedance_operator, reflection_lags
+from seisinv.model.axis import ProfileAxis
+from seisinv.model.priors import StationaryNoise, StationaryPrior
 
-_SURROGATES = 400
+_BLOCK_PERIODS = 6
+"""The least length of a held-out block, in dominant periods."""
 
 
-@dataclass(frozen=True)
-class Inversion:
-    """A well's trace under one wavelet and noise. Each field has a value for each sample."""
+class Inversion(NamedTuple):
+    """At each sample of a window."""
 
-    synthetic: Array
     mean: Array
     sd: Array
 
 
+def invert(
+    well: TieData, taps: Array, noise: StationaryNoise, mean: Array, prior: StationaryPrior
+) -> Inversion:
+    """The trace alone: the log has no part in it."""
+    axis = ProfileAxis(len(well.times), len(taps) // 2, step_ms=well.step)
+    live = well.used | (well.trace != 0)
+    model = LinearModel(
+        impedance_operator(taps, axis.samples)[live],
+        prior.covariance(axis),
+        noise.covariance(axis.samples)[live][:, live],
+    )
+    padded = np.pad(mean, axis.margin, "edge")
+    update = model.whiten(model.residuals(well.trace[None, live], padded)) @ model.loading
+    return Inversion(mean + update[0, axis.window], np.sqrt(model.posterior_variance[axis.window]))
+
+
 @dataclass(frozen=True)
-class Verdict:
-    correlation: float
-    """The best that the search over shift, period and phase finds."""
-    chance: float
-    """What the same search reaches for one unrelated trace in a hundred."""
-    holdout_correlation: float
-    holdout_chance: float
-    """What the held-out synthetic reaches for one unrelated trace in twenty."""
-    shift_at_limit: bool
-    """If the true shift lies beyond the search, a false phase makes up for it."""
+class HeldOut:
+    """One well's window in alternate blocks, and for each the tie that has not seen it."""
 
-    @property
-    def ties(self) -> bool:
-        beats_chance = (
-            self.correlation > self.chance and self.holdout_correlation > self.holdout_chance
+    index: int
+    well: TieData
+    in_first: Mask
+    ties: tuple[Tie, Tie]
+
+    def _joined(self, parts: list[Array]) -> Array:
+        return np.where(self.in_first, *parts)
+
+    def synthetic(self) -> Array:
+        half = self.ties[0].prior.half_length
+        return self._joined(
+            [self.well.reflections(tie.warps[self.index], half) @ tie.taps for tie in self.ties]
         )
-        return beats_chance and not self.shift_at_limit
 
+    def misfit(self) -> float:
+        return float(np.square(self.well.trace - self.synthetic())[self.well.used].sum())
 
-def invert_at_wells(
-    estimate: WaveletEstimate,
-    wells: list[TieData],
-    means: list[Array],
-    prior: tuple[float, str, float],
-) -> list[Inversion]:
-    """`prior` is variance, correlation and range. The logs give only the synthetics."""
-    half, inversions = len(estimate.taps) // 2, []
-    for well, shift, mean in zip(wells, estimate.tie.shifts, means, strict=True):
-        samples = len(well.trace)
-        model = LinearModel(
-            impedance_operator(estimate.taps, samples),
-            prior[0] * correlation_matrix(prior[1], samples + 2 * half, prior[2]),
-            estimate.noise.covariance(np.ones(samples, bool)),
+    def inversion(self, warp: Warp, mean: Array, prior: StationaryPrior) -> Inversion:
+        """For comparison with the log under `warp`.
+
+        A tie with another phase has another shift too, and moves log and inversion alike. So each
+        wavelet is first moved to agree with `warp` over the blocks that it was fitted to.
+        """
+        inversions = []
+        for tie, is_seen in zip(self.ties, (~self.in_first, self.in_first), strict=True):
+            later = (warp.shifts - tie.warps[self.index].shifts)[is_seen].mean() / self.well.step
+            taps = tie.prior.at(reflection_lags(tie.prior.half_length) + later, tie.shape)
+            inversions.append(invert(self.well, taps, tie.noise, mean, prior))
+        first, second = inversions
+        return Inversion(
+            self._joined([first.mean, second.mean]), self._joined([first.sd, second.sd])
         )
-        posterior = model.condition(well.trace[None], np.pad(mean, half, "edge"))
-        synthetic = well.reflections(shift, half) @ estimate.taps
-        inversions.append(
-            Inversion(synthetic, posterior.mean[0, half:-half], posterior.sd[half:-half])
+
+    def correlation(self, seed: int) -> tuple[float, float]:
+        """Of the synthetic with the trace, and what one unrelated trace in twenty reaches."""
+        used = self.well.used
+        synthetic, traces = self.synthetic()[used], surrogates(self.well.trace, seed)[:, used]
+        synthetic, traces = (
+            synthetic - synthetic.mean(),
+            traces - traces.mean(axis=1, keepdims=True),
         )
-    return inversions
+        lengths = np.linalg.norm(traces, axis=1) * np.linalg.norm(synthetic)
+        correlations = traces @ synthetic / np.maximum(lengths, 1e-300)
+        return float(correlations[0]), float(np.quantile(correlations[1:], 0.95))
 
 
-def hold_out(
-    search: TieSearch, wells: list[TieData], means: list[Array], prior: tuple[float, str, float]
-) -> list[Inversion]:
-    """Each half of each window, with shift, wavelet and noise from the other halves alone."""
-    uppers = [np.cumsum(well.used) <= well.used.sum() // 2 for well in wells]
-    from_upper, from_lower = (
-        invert_at_wells(
-            estimate_wavelet(
-                search, [w.only(u == side) for w, u in zip(wells, uppers, strict=True)]
-            ),
-            wells,
-            means,
-            prior,
+def _first_blocks(well: TieData, period: float) -> Mask:
+    """Every other block: the halves of a short window, and up to eight in a long one.
+
+    A stretch cannot be carried far beyond the data that it was fitted to, but can across a block.
+    """
+    count = int(well.used.sum())
+    blocks = 2 * int(np.clip(count / (2 * _BLOCK_PERIODS * period), 1, 4))
+    return (np.cumsum(well.used) - 1).clip(0) * blocks // count % 2 == 0
+
+
+def hold_out(fitter: Fitter, wells: list[TieData], may_stretch: bool) -> list[HeldOut]:
+    """Warp, wavelet and noise are all fitted again, from the search on, for each set of blocks."""
+    firsts = [_first_blocks(well, fitter.prior.period) for well in wells]
+    without_first, without_second = (
+        fitter.fit(
+            [well.only(first == side) for well, first in zip(wells, firsts, strict=True)],
+            [may_stretch] * len(wells),
         )
-        for side in (True, False)
+        for side in (False, True)
     )
     return [
-        Inversion(*(np.where(upper, vars(b)[name], values) for name, values in vars(a).items()))
-        for upper, a, b in zip(uppers, from_upper, from_lower, strict=True)
+        HeldOut(index, well, first, (without_first, without_second))
+        for index, (well, first) in enumerate(zip(wells, firsts, strict=True))
     ]
-
-
-def judge(
-    search: TieSearch, index: int, well: TieData, shift: float, held_out: Inversion, seed: int
-) -> Verdict:
-    """Compare with traces that have the real one's spectrum and random phases."""
-    spectrum = np.fft.rfft(well.trace - well.trace.mean())
-    turns = np.exp(2j * np.pi * np.random.default_rng(seed).random((_SURROGATES, len(spectrum))))
-    traces = np.vstack([well.trace, np.fft.irfft(spectrum * turns, len(well.trace))])
-    searched = search.best_correlations(index, traces, well.used)
-    predicted = np.corrcoef(held_out.synthetic[well.used], traces[:, well.used])[0, 1:]
-    chance = np.quantile(searched[1:], 0.99), np.quantile(predicted[1:], 0.95)
-    at_limit = abs(shift) > 0.995 * search.max_shift > 0
-    return Verdict(
-        float(searched[0]), float(chance[0]), float(predicted[0]), float(chance[1]), at_limit
-    )

@@ -1,230 +1,166 @@
 """The prior and the zone's contrast, from logs that have been tied."""
 
 from dataclasses import dataclass
+from dataclasses import replace as changed
 
 import numpy as np
 from msgspec.structs import replace
 
 from seisinv.calibration import logs
 from seisinv.calibration.bodies import BodyFit, ZoneCheck
+from seisinv.calibration.search import TieData
+from seisinv.calibration.warp import Warp
 from seisinv.calibration.well_site import WellSite
-from seisinv.config.prior import Prior
-from seisinv.config.schema import Settings, Zones
-from seisinv.config.values import Source
+from seisinv.config.files import Window
+from seisinv.config.schema import Select, Settings
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.covariance import correlation_matrix
 from seisinv.errors import InputError
-from seisinv.model.axis import ProfileAxis
+from seisinv.model.axis import ProfileAxis, Span
 from seisinv.model.background import background
+from seisinv.model.priors import StationaryPrior
+from seisinv.survey.layout import lay_out
 
 BACKGROUND_SD_MS = 40
 """Of the Gaussian that smooths a log. It keeps what lies below about 5 Hz, which seismic lacks."""
 
-_LEAST_SPREAD = 0.2
-"""A well cannot show how a contrast varies away from it, so the sd is at least this share."""
-
-_TOP_SLACK_MS = 24
+_AROUND_ZONE_MS = 200
+_BODY_SEARCH_MS = 400
 
 
 @dataclass(frozen=True)
-class LoggedProfile:
-    """A tied log on the seismic's samples, over the window and all that was logged beyond it."""
+class TiedLog:
+    """A log on the seismic's samples, over the window and all that was logged beyond it."""
 
-    samples: Array
-    """Counted from the window's first."""
-    log: Array
+    site: WellSite
+    warp: Warp
+    times: Array
+    values: Array
     measured: Mask
+    window: slice
+    zone: Span | None
     in_zone: Array
     """The share of each sample that the zone covers, as the log's filter sees it."""
-    window: slice
-    zone: tuple[float, float] | None
 
     @classmethod
-    def of(cls, site: WellSite, shift: float, step_ms: float) -> "LoggedProfile":
-        log, size = site.data.log.moved(shift), len(site.data.trace)
-        first = min(0, int(np.ceil(log.times[0])))
-        samples = np.arange(first, max(size, int(log.times[-1])), dtype=float)
-        in_zone: Array = np.zeros(len(samples))
-        if zone := site.zone(shift, step_ms):
-            corners = np.array(
-                [zone[0] - 30, zone[0] - 1e-6, zone[0], zone[1], zone[1] + 1e-6, zone[1] + 30]
-            )
-            in_zone = logs.TimeLog.from_readings(corners, np.array([0.0, 0, 1, 1, 0, 0])).at(
-                samples
-            )
-        return cls(
-            samples,
-            log.at(samples),
-            log.covers(samples),
-            in_zone,
-            slice(-first, size - first),
-            zone,
-        )
+    def of(cls, site: WellSite, data: TieData, warp: Warp) -> "TiedLog":
+        step, size = data.step, len(data.times)
+        top, base = (warp.to_seismic(site.log.times[[0, -1]]) - data.times[0]) / step
+        first = min(0, int(np.ceil(top)))
+        times = data.times[0] + step * np.arange(first, max(size, int(base)))
+        zone = site.zone(warp)
+        in_zone: Array = np.zeros(len(times))
+        if zone is not None:
+            corners = np.repeat(zone, 3) + step * np.array([-30, -1e-6, 0, 0, 1e-6, 30])
+            box = np.array([0.0, 0, 1, 1, 0, 0])
+            in_zone = logs.TimeLog.from_readings(corners, box, step).at(times)
+        own = warp.to_log(times)
+        window = slice(-first, size - first)
+        return cls(site, warp, times, site.log.at(own), site.log.covers(own), window, zone, in_zone)
+
+    @property
+    def step(self) -> float:
+        return self.site.log.step
+
+    @property
+    def row(self) -> int:
+        return self.site.row(self.warp)
+
+    @property
+    def pick(self) -> float:
+        """The window's horizon at the well; 0 if there is none."""
+        picks = self.site.horizons.window
+        if picks is not None and np.isnan(picks[self.row]):
+            source = self.site.timed.logs.source
+            raise InputError(f"window.horizon has no pick at {source}. Pick it there.")
+        return 0.0 if picks is None else float(picks[self.row])
+
+    def without_zone(self, check: ZoneCheck | None) -> Array:
+        return self.values if check is None else self.values - check.stated.contrast * self.in_zone
+
+    def in_window(self, values: Array) -> Array:
+        """With NaN where nothing was logged."""
+        return np.where(self.measured, values, np.nan)[self.window]
 
 
 @dataclass(frozen=True)
 class WellPrior:
-    profiles: list[LoggedProfile]
     backgrounds: list[Array]
-    """On each profile's samples."""
-    stationary: tuple[float, str, float]
-    """Variance, correlation, and range in samples, at the wells."""
-    elsewhere: tuple[float, str, float]
-    """The same away from them, where the logs' slow variation is unknown too."""
-    contrasts: list[ZoneCheck | None]
-
-    def window_means(self) -> list[Array]:
-        """The prior mean in each window, with the zone where the well has it."""
-        parts = zip(self.profiles, self.backgrounds, self.contrasts, strict=True)
-        return [
-            (mean + (contrast.stated.contrast if contrast else 0) * each.in_zone)[each.window]
-            for each, mean, contrast in parts
-        ]
+    """On each log's samples."""
+    zones: list[ZoneCheck | None]
+    at_wells: StationaryPrior
+    slow_zones: list[Array]
+    """What each zone would have added to its smoothed log."""
+    with_zones: StationaryPrior
+    """For an inversion that is told no more of the zones than that."""
+    elsewhere: StationaryPrior
+    """Away from the wells, where the logs' slow variation is unknown too."""
 
 
-def _given_background(
-    site: WellSite, profile: LoggedProfile, settings: Settings, step: float
-) -> Array:
+def _given_background(log: TiedLog, settings: Settings) -> Array:
     """The user's own prior mean at the well, at the log's level: seismic cannot see the level."""
-    part, follows = site.survey.parts[0], settings.prior.mean_follows_horizon
-    start = site.start_ms - (site.pick_ms or 0) * follows
-    axis = ProfileAxis(len(site.data.trace), 0, start, step)
-    mean = background(settings, axis, site.survey).cut(
-        part.file, part.rows, part.origin_ms(slice(1))
-    )()
+    times, follows = log.times[log.window], settings.prior.mean_follows_horizon
+    has_horizon = log.site.horizons.window is not None
+    alone = replace(settings, window=Window(times[0], times[-1]), select=Select(trace=log.row + 1))
+    survey = lay_out([log.site.path.file], alone)
+    survey = changed(survey, frame=changed(survey.frame, follows_horizon=follows and has_horizon))
+    axis = ProfileAxis(len(times), 0, times[0] - log.pick * follows, log.step)
+    part = survey.parts[0]
+    mean = background(settings, axis, survey).cut(part.file, part.rows, times[:1])()
     if np.isnan(mean).any():
         raise InputError("prior.mean does not cover the tie's window at the well. Extend it.")
-    mean = np.interp(profile.samples, profile.samples[profile.window], mean.ravel())
-    outside_zone = (profile.measured & (profile.in_zone < 0.05))[profile.window]
-    return mean + (profile.log - mean)[profile.window][outside_zone].mean()
+    mean = np.interp(log.times, times, mean.ravel())
+    outside_zone = (log.measured & (log.in_zone < 0.05))[log.window]
+    return mean + (log.values - mean)[log.window][outside_zone].mean()
 
 
-def fit_prior(
-    sites: list[WellSite], shifts: list[float], settings: Settings, step: float
-) -> WellPrior:
+def fit_prior(tied: list[TiedLog], settings: Settings) -> WellPrior:
     """Background, covariance and contrast depend on each other, and settle in a few rounds."""
-    profiles = [
-        LoggedProfile.of(site, shift, step) for site, shift in zip(sites, shifts, strict=True)
-    ]
-    given = [
-        _given_background(site, profile, settings, step) if settings.prior.mean else None
-        for site, profile in zip(sites, profiles, strict=True)
-    ]
-    contrasts: list[ZoneCheck | None] = [None] * len(sites)
-    for _ in range(6 if any(profile.in_zone.any() for profile in profiles) else 1):
+    step, smoothing = tied[0].step, 0 if settings.prior.mean else BACKGROUND_SD_MS
+    given = [_given_background(log, settings) if settings.prior.mean else None for log in tied]
+    zones: list[ZoneCheck | None] = [None] * len(tied)
+    for _ in range(6 if any(log.zone for log in tied) else 1):
         backgrounds, departures = [], []
-        for profile, mean, contrast in zip(profiles, given, contrasts, strict=True):
-            without_zone = (
-                profile.log - (contrast.stated.contrast if contrast else 0) * profile.in_zone
-            )
-            backgrounds.append(
-                logs.smoothed(without_zone, BACKGROUND_SD_MS / step) if mean is None else mean
-            )
-            departures.append(
-                np.where(profile.measured, without_zone - backgrounds[-1], np.nan)[profile.window]
-            )
-        stationary = logs.stationary_fit(departures)
-        contrasts = [
-            _contrast(*each, stationary) for each in zip(profiles, backgrounds, strict=True)
-        ]
-    elsewhere = logs.stationary_fit(
-        departures, None if settings.prior.mean else BACKGROUND_SD_MS / step
-    )
-    return WellPrior(profiles, backgrounds, stationary, elsewhere, contrasts)
-
-
-def _contrast(
-    profile: LoggedProfile, background: Array, stationary: tuple[float, str, float]
-) -> ZoneCheck | None:
-    near = np.flatnonzero(profile.measured & (logs.smoothed(np.abs(profile.in_zone), 15) > 1e-3))
-    if profile.zone is None or not (profile.in_zone[near] > 0.05).any():
-        return None
-    variance, kind, reach = stationary
-    offsets = near - near[0]
-    # The white share keeps the estimate from resting on the exact depth of the zone's edges.
-    correlation = correlation_matrix(kind, offsets[-1] + 1, reach)[offsets][:, offsets]
-    covariance = variance * (0.75 * correlation + 0.25 * np.eye(len(near)))
-    fit = BodyFit(profile.samples[near], (profile.log - background)[near], covariance)
-    return fit.check(fit.of(*profile.zone, profile.in_zone[near]))
-
-
-def rounded(value: float) -> float:
-    """To the digits that a config can usefully show."""
-    return float(f"{value:.6g}")
-
-
-def prior_settings(
-    fit: WellPrior, sites: list[WellSite], settings: Settings, step: float
-) -> tuple[Prior, float]:
-    """The prior, and a threshold one standard deviation below its mean in the window."""
-    is_survey = sites[0].survey.parts[0].file.count > 1
-    variance, kind, reach = fit.elsewhere if is_survey else fit.stationary
-    prior = replace(
-        settings.prior,
-        variance=rounded(variance),
-        correlation=kind,
-        range=rounded(reach * step),
-        covariance=None,
-        relative=False,
-    )
-    level = float(np.mean(np.concatenate(fit.window_means())))
-    if prior.mean is None:
-        curves = [
-            (site.start_ms - (site.pick_ms or 0) + profile.samples * step, background)
-            for site, profile, background in zip(sites, fit.profiles, fit.backgrounds, strict=True)
-        ]
-        times = np.arange(
-            min(t[0] for t, _ in curves), max(t[-1] for t, _ in curves) + step / 2, step
-        )
-        ends = settings.window.start, settings.window.end
-        # Where the window reaches past the logs, the background stays level.
-        times = np.union1d(
-            times, [end for end in ends if end is not None and not times[0] <= end <= times[-1]]
-        )
-        mean = np.column_stack(
-            [times, np.mean([np.interp(times, *each) for each in curves], axis=0)]
-        )
-        prior = replace(
-            prior, mean=Source(mean.round(6)), mean_follows_horizon=sites[0].pick_ms is not None
-        )
-    elif isinstance(prior.mean.value, float):
-        level = prior.mean.value
-    return prior, rounded(level - np.sqrt(variance))
-
-
-def zone_settings(
-    fit: WellPrior, sites: list[WellSite], shifts: list[float], settings: Settings, step: float
-) -> Zones:
-    """The contrast with its spread and, where the config has none, ranges around the zones."""
-    zones, window = settings.zones, settings.window
-    found = np.array([each.stated[2:] for each in fit.contrasts if each])
-    if not len(found) or window.start is None or window.end is None:
-        return zones
-    contrast = float(found[:, 0].mean())
-    between = found[:, 0].var(ddof=1) if len(found) > 1 else 0.0
-    spread = np.sqrt(
-        (found[:, 1] ** 2).mean() / len(found) + max(between, (_LEAST_SPREAD * contrast) ** 2)
-    )
-    edges = np.array(
-        [
-            site.start_ms - (site.pick_ms or 0) + np.multiply(zone, step)
-            for site, shift in zip(sites, shifts, strict=True)
-            if (zone := site.zone(shift, step))
-        ]
-    )
-    slack, thickness = max(_TOP_SLACK_MS, 2 * step), np.diff(edges).max()
-    wanted = [
-        edges[:, 0].min() - slack,
-        edges[:, 0].max() + slack,
-        edges[:, 1].max() + max(slack, thickness),
+        for log, mean, zone in zip(tied, given, zones, strict=True):
+            shale = log.without_zone(zone)
+            backgrounds.append(logs.smoothed(shale, smoothing / step) if mean is None else mean)
+            departures.append(log.in_window(shale - backgrounds[-1]))
+        at_wells = logs.stationary_fit(departures, step)
+        pairs = list(zip(tied, backgrounds, strict=True))
+        zones = [_check_zone(log, mean, at_wells) for log, mean in pairs]
+    bodies = [log.values - log.without_zone(zone) for log, zone in zip(tied, zones, strict=True)]
+    slow_zones = [logs.smoothed(body, BACKGROUND_SD_MS / step) for body in bodies]
+    fast = [
+        log.in_window(log.values - mean - slow)
+        for (log, mean), slow in zip(pairs, slow_zones, strict=True)
     ]
-    shallowest, deepest_top, deepest = (
-        np.clip(wanted, window.start + step, window.end - step).round().tolist()
-    )
-    return replace(
-        zones,
-        top=zones.top or (shallowest, deepest_top),
-        base=zones.base or (shallowest, deepest),
-        contrast=rounded(contrast),
-        contrast_sd=rounded(spread),
-    )
+    with_zones = logs.stationary_fit(fast, step)
+    elsewhere = logs.stationary_fit(departures, step, smoothing)
+    return WellPrior(backgrounds, zones, at_wells, slow_zones, with_zones, elsewhere)
+
+
+def _check_zone(log: TiedLog, mean: Array, prior: StationaryPrior) -> ZoneCheck | None:
+    if log.zone is None:
+        return None
+
+    def fit_within(reach: float) -> tuple[BodyFit, Array]:
+        assert log.zone is not None
+        is_near = (log.times > log.zone.low - reach) & (log.times < log.zone.high + reach)
+        near = np.flatnonzero(log.measured & is_near)
+        if not (log.in_zone[near] > 0.05).any():
+            raise InputError(
+                f"{log.site.timed.logs.source} has no readings in its zone, {log.zone.low:.0f} to "
+                f"{log.zone.high:.0f} ms, so it shows no contrast. Correct or remove the zone."
+            )
+        offsets = near - near[0]
+        covariance = prior.covariance(ProfileAxis(offsets[-1] + 1, step_ms=log.step))
+        # The white share keeps the estimate from resting on the exact depth of the zone's edges.
+        covariance = 0.75 * covariance[offsets][:, offsets] + 0.25 * prior.variance * np.eye(
+            len(near)
+        )
+        departure = (log.values - mean)[near]
+        return BodyFit(log.times[near], log.step, departure, covariance), log.in_zone[near]
+
+    fit, inside = fit_within(_AROUND_ZONE_MS)
+    stated = fit.of(*log.zone, inside)
+    check = fit.check(stated)
+    return check if check.is_found or check.nearby else fit_within(_BODY_SEARCH_MS)[0].check(stated)

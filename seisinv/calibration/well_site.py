@@ -1,195 +1,220 @@
-"""One well beside its trace: the logs in time, the window, and the zone if it is given."""
+"""One well beside its seismic: the horizons at it, and the windows in which it may tie."""
 
-from dataclasses import dataclass
-from dataclasses import replace as changed
+from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec.structs import replace
 
 from seisinv import limits
-from seisinv.calibration import logs as log_tools
 from seisinv.calibration.logs import TimeLog
-from seisinv.calibration.tie import TieData
+from seisinv.calibration.search import Match, TieData, search_windows
+from seisinv.calibration.warp import NO_WARP, Warp
+from seisinv.calibration.well_path import WellPath, follow
+from seisinv.calibration.well_times import TimedWell, read_well
 from seisinv.config.files import Window
-from seisinv.config.schema import Select, Settings
+from seisinv.config.schema import Settings
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array, Mask
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.horizons import read_horizon
-from seisinv.io.time_depth import read_time_depth
 from seisinv.io.traces import TraceFile
-from seisinv.io.wells import Logs, read_logs
-from seisinv.survey.background import NO_MEAN
-from seisinv.survey.blocks import blocks_of
-from seisinv.survey.layout import Status, Survey, lay_out, nearest_sample, selected_rows
+from seisinv.model.axis import Span
+from seisinv.model.background import guide_picks
+from seisinv.survey.layout import frame_between
 from seisinv.survey.picks import picks_at_traces
 
 FEWEST_SAMPLES = 40
-_DEFAULT_SAMPLES = 500
-_SPIKE_M = 2.0
+_SHORTEST_SEARCHED, _LONGEST_WINDOW, _LONGEST_SEARCH = 64, 500, 1000
+"""In samples. One wavelet serves no longer window."""
+_SHORTER = 0.72
+"""Each length of window over the last."""
+_MAX_SHIFT_MS, _MAX_SHIFT_FROM_SEA_LEVEL_MS = 40.0, 120.0
+
+
+@dataclass(frozen=True)
+class Horizons:
+    """Picks at every trace, read once for all wells."""
+
+    window: Array | None
+    guides: Array
+    """Those of `prior.horizons`, (traces, horizons)."""
+
+    @classmethod
+    def of(cls, file: TraceFile, settings: Settings) -> "Horizons":
+        window, picks = settings.window, None
+        if window.horizon is not None:
+            horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
+            picks = picks_at_traces(horizon, file, window.horizon_unit)
+        return cls(picks, guide_picks(settings, file))
 
 
 @dataclass(frozen=True)
 class WellSite:
-    well: Well
-    logs: Logs
-    times_ms: Array
-    """Of the logs' readings, before any shift."""
-    survey: Survey
-    """The well's trace alone, with the tie's window."""
-    data: TieData
-    pick_ms: float | None
-    """The horizon at the well, at the nearest sample."""
-    zone_ms: tuple[float, float] | None
-    """From `zone_depth`, before any shift."""
+    timed: TimedWell
+    path: WellPath
+    log: TimeLog
+    """ln impedance."""
+    zone_in_log: Span | None
+    horizons: Horizons
+    span: Array
+    """The seismic's times within which the window lies."""
+    is_window_stated: bool
+    max_shift: float
 
     @property
-    def start_ms(self) -> float:
-        return self.survey.frame.start_ms
+    def well(self) -> Well:
+        return self.timed.well
 
-    def zone(self, shift: float, step_ms: float) -> tuple[float, float] | None:
-        """Top and base in samples from the window's first, in the seismic's time."""
-        bounds, moved = (self.well.zone_times, 0.0) if self.well.zone else (self.zone_ms, shift)
-        if bounds is None:
-            return None
-        top, base = ((each - self.start_ms) / step_ms + moved for each in bounds)
-        if not 0 <= top < base <= len(self.data.trace) - 1:
-            raise ConfigError(
-                f"The zone in {self.logs.source}, {bounds[0]:g} to {bounds[1]:g} ms, is not inside "
-                "the tie's window. Give its top first, or widen --window."
+    def zone(self, warp: Warp) -> Span | None:
+        """In the seismic's time."""
+        if self.zone_in_log is not None:
+            return Span(*warp.to_seismic(np.array(self.zone_in_log)).tolist())
+        return Span(*self.well.zone_times) if self.well.zone_times else None
+
+    def target(self, warp: Warp) -> Span | None:
+        """The zone, or else where the hole meets the window's horizon."""
+        zone, picks = self.zone(warp), self.horizons.window
+        if zone is not None or picks is None:
+            return zone
+        times = warp.to_seismic(self.path.times_ms)
+        along = np.where(self.path.rows >= 0, picks[self.path.rows], np.nan)
+        if np.isnan(along).all():
+            raise InputError(
+                f"window.horizon has no pick at {self.timed.logs.source}. Pick it there."
             )
-        return top, base
+        pick = float(along[np.nanargmin(np.abs(along - times))])
+        return Span(pick, pick)
 
+    def row(self, warp: Warp) -> int:
+        """The trace that stands for the well: the nearest to where it meets its target."""
+        target = self.target(warp)
+        middle = np.mean(self.span if target is None else target)
+        apart = np.abs(warp.to_seismic(self.path.times_ms) - middle)
+        return int(self.path.rows[np.where(self.path.rows >= 0, apart, np.inf).argmin()])
 
-def despiked(logs: Logs) -> Logs:
-    width = 2 * int(np.clip(_SPIKE_M / 2 / (np.median(np.diff(logs.depth_m)) or 1), 2, 25)) + 1
+    def tie_data(self, times: Array, warp: Warp) -> TieData:
+        """Which traces the hole meets, and which samples the log covers, depend on the warp."""
+        trace = self.path.seismic(times, warp)
+        used = np.isfinite(trace) & self.log.covers(warp.to_log(times))
+        return TieData(times, np.nan_to_num(trace), used, self.log, self.max_shift)
 
-    def cleaned(values: Array | None) -> Array | None:
-        return None if values is None else np.exp(log_tools.despiked(np.log(values), width))
+    def matches(self, seed: int) -> list[Match]:
+        data = self.tie_data(self.span, NO_WARP)
+        windows = [slice(0, len(self.span))]
+        if not self.is_window_stated:
+            windows = _windows(data, self.target(NO_WARP), self.max_shift)
+        return search_windows(data, windows, seed)
 
-    velocity, density, impedance = map(cleaned, (logs.velocity, logs.density, logs.impedance))
-    return changed(logs, velocity=velocity, density=density, impedance=impedance)
-
-
-def log_impedance(logs: Logs) -> Array:
-    if logs.velocity is not None:
-        density = None if logs.density is None else np.log(logs.density)
-        return log_tools.log_impedance(np.log(logs.velocity), density)
-    if logs.impedance is None:
-        raise InputError(
-            f"{logs.source} has no sonic, velocity or impedance curve with readings. "
-            "If it goes by an unusual name, give that with --sonic NAME."
-        )
-    return np.log(logs.impedance)
-
-
-def _locate(well: Well, file: TraceFile, settings: Settings) -> int:
-    select = settings.select
-    if (well.trace, well.inline, well.crossline) != (None, None, None):
-        lines = (None if line is None else (line, line) for line in (well.inline, well.crossline))
-        select = Select(well.trace, *lines)
-    rows = selected_rows(file, select)
-    if len(rows) > 1:
-        raise ConfigError(
-            f"{len(rows):,} traces of {file.source} could be the one at {well.las}. Say where the "
-            "well is with --inline and --crossline, or --trace; for several wells, use --at."
-        )
-    return int(rows[0])
-
-
-def _pick(file: TraceFile, row: int, settings: Settings) -> float | None:
-    window = settings.window
-    if window.horizon is None:
-        return None
-    horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
-    pick = picks_at_traces(horizon, file, window.horizon_unit)[row]
-    if np.isnan(pick):
-        raise InputError(f"{horizon.source} has no pick at the well. Pick it there.")
-    starts, step = file.times("a horizon")
-    return float(starts[row] + nearest_sample(pick, starts[row], step) * step)
-
-
-def _timed_logs(well: Well, settings: Settings) -> tuple[Logs, Array]:
-    if well.las.path is None:
-        raise ConfigError("calibration.wells.las must name a LAS file. Give its path.")
-    # With a second file, `time` names a curve of that one.
-    own = replace(well, time=None) if well.time_depth else well
-    logs = despiked(read_logs(well.las.path, own))
-    known = read_time_depth(logs, well, settings.text.decimal)
-    down = known.borehole.down(logs.depth_m)
-    return logs, log_tools.reading_times(down, logs.velocity, known.depth_m, known.time_ms)
-
-
-def _zone_times(well: Well, logs: Logs, times_ms: Array) -> tuple[float, float] | None:
-    if well.zone_depth is None:
-        return None
-    if well.zone is not None:
-        raise ConfigError(f"{logs.source} has both zone and zone_depth. Keep one of them.")
-    depths = np.multiply(well.zone_depth, logs.metres_per_unit)
-    top, base = np.interp(depths, logs.depth_m, times_ms)
-    return float(top), float(base)
+    def data_for(self, match: Match) -> TieData:
+        """A window that was not stated reaches as far as the log does once it is moved."""
+        times, step = self.span[match.window], self.log.step
+        first, last = times[0], times[-1]
+        if not self.is_window_stated:
+            moved = np.rint(match.warp.shifts[[0, -1]] / step) * step
+            first += moved[0] * (match.window.start == 0)
+            last += moved[1] * (match.window.stop == len(self.span))
+        data = self.tie_data(np.arange(first, last + step / 2, step), match.warp)
+        if data.used.sum() < FEWEST_SAMPLES:
+            return self.tie_data(times, NO_WARP)
+        return data if self.is_window_stated else data.within(_extent(data.used))
 
 
 def logged_thickness_ms(well: Well, settings: Settings) -> float:
     """The two-way thickness of a well's zone from its own files, with no tie; 0 if it has none."""
     zone = well.zone_times
-    if zone is None and well.zone_depth is not None:
-        zone = _zone_times(well, *_timed_logs(well, settings))
+    if zone is None and (well.zone_depth or well.zone_tops):
+        zone = read_well(well, settings.text.decimal).zone_in_log()
     return 0.0 if zone is None else zone[1] - zone[0]
 
 
-def open_well(well: Well, file: TraceFile, settings: Settings) -> WellSite:
+def open_well(well: Well, file: TraceFile, horizons: Horizons, settings: Settings) -> WellSite:
     starts, step = file.times("a well tie")
-    row = _locate(well, file, settings)
-    logs, times_ms = _timed_logs(well, settings)
-    impedance, pick = log_impedance(logs), _pick(file, row, settings)
-    zone_ms = _zone_times(well, logs, times_ms)
-
-    record = starts[row] + step * np.array([0, file.samples - 1])
-    usable = np.isfinite(impedance) & (times_ms > record[0] - 1000) & (times_ms < record[1] + 1000)
-    if usable.sum() < 2 or np.ptp(times_ms[usable]) < FEWEST_SAMPLES * step:
+    timed = read_well(well, settings.text.decimal)
+    source, impedance = timed.logs.source, timed.log_impedance()
+    record = Span(float(starts.min()), float(starts.max()) + step * (file.samples - 1))
+    is_near = (timed.times_ms > record.low - 1000) & (timed.times_ms < record.high + 1000)
+    usable = np.isfinite(impedance) & is_near
+    logged = np.clip(timed.times_ms[usable], *record)
+    if usable.sum() < 2 or np.ptp(logged) < FEWEST_SAMPLES * step:
         raise InputError(
-            f"{logs.source} has readings over less than {FEWEST_SAMPLES} samples of the seismic, "
-            f"which runs from {record[0]:g} to {record[1]:g} ms. Check the logs and the time-depth."
+            f"{source} has readings over less than {FEWEST_SAMPLES} samples of the seismic, which "
+            f"runs from {record.low:g} to {record.high:g} ms. Check the logs and the time-depth."
         )
-    target = pick or next((sum(zone) / 2 for zone in (well.zone_times, zone_ms) if zone), None)
-    bounds = settings.calibration.window or _logged_window(
-        logs, times_ms, usable, record, step, target
+    path, stated = follow(timed, file, settings.select), settings.calibration.window
+    max_shift = settings.calibration.max_shift_ms
+    if max_shift is None:
+        max_shift = _MAX_SHIFT_FROM_SEA_LEVEL_MS if well.replacement_velocity else _MAX_SHIFT_MS
+    log = timed.in_time(np.where(usable, impedance, np.nan), step)
+    site = WellSite(
+        timed, path, log, timed.zone_in_log(), horizons, logged, bool(stated), max_shift
     )
-    window = Window(start=float(bounds[0]), end=float(bounds[1]))
-    survey = lay_out([file], replace(settings, window=window, select=Select(trace=row + 1)))
+    bounds = Span(*stated) if stated else _searched(site, usable, record)
+    frame = frame_between(Window(*bounds), step, float(starts[path.rows.max()]), bounds)
     limits.require_within(
-        survey.frame.samples, limits.TIE_SAMPLES, "Samples in a tie", "Shorten --window."
+        frame.samples, limits.TIE_SAMPLES, "Samples in a tie", "Shorten --window."
     )
-    batch, status = next(blocks_of(survey, survey.parts[0], NO_MEAN, 1)).load(True)
-    if not len(batch):
-        reason = Status(status[0]).word.replace("_", " ")
+    site = replace(site, span=frame.start_ms + step * np.arange(frame.samples))
+    _require_data(site, bounds)
+    return site
+
+
+def _require_data(site: WellSite, bounds: Span) -> None:
+    source, data = site.timed.logs.source, site.tie_data(site.span, NO_WARP)
+    window = f"{bounds.low:g} to {bounds.high:g} ms"
+    covered = site.log.covers(site.span)
+    if covered.sum() < FEWEST_SAMPLES or np.ptp(site.log.at(site.span[covered])) < 1e-6:
         raise InputError(
-            f"The trace at {logs.source} is unusable ({reason}). Choose one beside it."
+            f"{source} has readings from {site.log.times[0]:.0f} to {site.log.times[-1]:.0f} ms, "
+            f"and a tie needs {FEWEST_SAMPLES} samples of varying log within the window, {window}. "
+            "Move or widen --window."
+        )
+    if data.used.sum() < FEWEST_SAMPLES or not np.ptp(data.trace[data.used]):
+        raise InputError(
+            f"The trace at {source} is unusable from {window}: dead, muted, constant, not finite "
+            "or not recorded. Choose one beside it, or another --window."
+        )
+    zone = site.zone(NO_WARP)
+    slack = site.max_shift if site.zone_in_log else 0.0
+    if zone and not bounds.low - slack <= zone.low < zone.high <= bounds.high + slack:
+        raise ConfigError(
+            f"The zone in {source}, {zone.low:g} to {zone.high:g} ms, is not inside the tie's "
+            f"window, {window}. Give its top first, or widen --window."
         )
 
-    log = TimeLog.from_readings(
-        (times_ms[usable] - survey.frame.start_ms) / step, impedance[usable]
-    )
-    data = TieData(batch.values[0], log, log.covers(np.arange(survey.frame.samples)))
-    if data.used.sum() < FEWEST_SAMPLES or np.ptp(log.at(np.flatnonzero(data.used))) < 1e-6:
-        raise InputError(
-            f"{logs.source} has readings from {times_ms[usable][0]:.0f} to "
-            f"{times_ms[usable][-1]:.0f} ms, and a tie needs {FEWEST_SAMPLES} samples of varying "
-            f"log within the window, {bounds[0]:g} to {bounds[1]:g} ms. Move or widen --window."
-        )
-    return WellSite(well, logs, times_ms, survey, data, pick, zone_ms)
+
+def _searched(site: WellSite, usable: Mask, record: Span) -> Span:
+    """Where both sonic and density were logged, if that will do, and else where the sonic was."""
+    times, density, step = site.timed.times_ms, site.timed.logs.density, site.log.step
+    target, logged = site.target(NO_WARP), np.clip(times[usable], *record)
+    if density is not None:
+        both = np.clip(times[usable & np.isfinite(density)], *record)
+        is_long = len(both) and np.ptp(both) > 2 * FEWEST_SAMPLES * step
+        if is_long and (target is None or both[0] <= target.low <= target.high <= both[-1]):
+            logged = both
+    low, high = float(logged[0]), float(logged[-1])
+    length = min(high - low, _LONGEST_SEARCH * step)
+    start = float(np.clip(np.mean(target or (low, high)) - length / 2, low, high - length))
+    return Span(round(start, 3), round(start + length, 3))
 
 
-def _logged_window(
-    logs: Logs, times: Array, usable: Mask, record: Array, step: float, target: float | None
-) -> tuple[float, float]:
-    """Where both sonic and density were logged, cut to a length that one wavelet can serve."""
-    logged = times[usable]
-    if logs.density is not None:
-        both = times[usable & np.isfinite(logs.density)]
-        logged = both if len(both) and np.ptp(both) > 2 * FEWEST_SAMPLES * step else logged
-    low, high = max(logged[0], record[0]), min(logged[-1], record[1])
-    length = min(high - low, _DEFAULT_SAMPLES * step)
-    start = np.clip((target or (low + high) / 2) - length / 2, low, high - length)
-    return round(float(start), 3), round(float(start + length), 3)
+def _extent(used: Mask) -> slice:
+    return slice(int(used.argmax()), len(used) - int(used[::-1].argmax()))
+
+
+def _windows(data: TieData, target: Span | None, slack: float) -> list[slice]:
+    """Overlapping windows of several lengths. Each holds the target, as far as the log does."""
+    extent = _extent(data.used)
+    longest = min(extent.stop - extent.start, _LONGEST_WINDOW)
+    lengths = np.rint(longest * _SHORTER ** np.arange(5)).astype(int)
+    windows = []
+    for length in lengths[(lengths >= _SHORTEST_SEARCHED) | (lengths == longest)].tolist():
+        spare = extent.stop - extent.start - length
+        firsts = np.linspace(0, spare, int(np.ceil(3 * spare / length)) + 1) + extent.start
+        windows += [slice(first, first + length) for first in firsts.astype(int).tolist()]
+    windows = [each for each in windows if data.used[each].sum() >= FEWEST_SAMPLES] or [extent]
+    if target is None:
+        return windows
+    top, base = np.clip([target.low - slack, target.high + slack], *data.times[extent][[0, -1]])
+    holding = [
+        each for each in windows if data.times[each][0] <= top and base <= data.times[each][-1]
+    ]
+    return holding or [extent]

@@ -5,14 +5,19 @@ from typing import Annotated, Any
 import typer
 
 from seisinv.cli.options import FILES, Common, Pair, option
-from seisinv.errors import ConfigError
+from seisinv.errors import ConfigError, printable
 
 EXAMPLE = "calibrate cube.sgy --well A.las --time-depth A.txt --inline 120 --crossline 340"
-WELLS = "Wells"
+WELLS, TIMES = "Wells (repeat an option for each well; - for none)", "Times of each well"
+ZONE, TIE = "Zone", "Tie"
+
+Each = list[str] | None
+_SHARED = ("kb_m", "water_depth_m", "replacement_velocity", "tops")
+"""Keys for which one value may serve all wells."""
 
 
-def _per_well(name: str, help: str, metavar: str) -> Any:
-    return option(name, help=help, panel=WELLS, metavar=metavar)
+def _option(name: str, metavar: str | None, panel: str, help: str) -> Any:
+    return option(name, help=help, panel=panel, metavar=metavar)
 
 
 def calibrate(
@@ -20,65 +25,139 @@ def calibrate(
     seismic: Annotated[
         list[str], typer.Argument(help=FILES, metavar="SEISMIC", show_default=False)
     ],
-    well: Annotated[
-        list[str] | None, _per_well("--well", "Logs. Repeat for more wells.", "LAS")
-    ] = None,
-    time_depth: Annotated[
-        list[str] | None,
-        _per_well(
-            "--time-depth", "A table or LAS for each well. Default: its own time curve.", "FILE"
-        ),
-    ] = None,
-    at: Annotated[
-        list[str] | None, _per_well("--at", "The place of each of several wells.", "IL,XL")
-    ] = None,
-    window: Annotated[
-        Pair, _per_well("--window", "Of the tie, in ms. Default: the logged interval.", "FROM TO")
-    ] = None,
-    zone: Annotated[
-        Pair, _per_well("--zone", "The zone at the first well, in ms of seismic time.", "TOP BASE")
-    ] = None,
-    zone_depth: Annotated[
-        Pair, _per_well("--zone-depth", "The same in the depths of its LAS file.", "TOP BASE")
+    well: Annotated[Each, _option("--well", "LAS", WELLS, "Logs.")] = None,
+    at: Annotated[Each, _option("--at", "IL,XL", WELLS, "The wellhead's lines.")] = None,
+    xy: Annotated[Each, _option("--xy", "X,Y", WELLS, "Or its coordinates.")] = None,
+    deviation: Annotated[
+        Each, _option("--deviation", "FILE", WELLS, "Measured depth, inclination and azimuth.")
     ] = None,
     sonic: Annotated[
-        str | None, _per_well("--sonic", "The sonic or velocity curve.", "NAME")
+        str | None, _option("--sonic", "NAME", WELLS, "The sonic or velocity curve of all wells.")
     ] = None,
-    density: Annotated[str | None, _per_well("--density", "The density curve.", "NAME")] = None,
-    time: Annotated[str | None, _per_well("--time", "The two-way time curve.", "NAME")] = None,
-    force: Annotated[
-        bool, option("--force", help="Write a config even if a well does not tie.", panel=WELLS)
-    ] = False,
+    shear: Annotated[str | None, _option("--shear", "NAME", WELLS, "The shear curve.")] = None,
+    density: Annotated[
+        str | None, _option("--density", "NAME", WELLS, "The density curve.")
+    ] = None,
+    time_depth: Annotated[
+        Each, _option("--time-depth", "FILE", TIMES, "A table or LAS. Default: its own time curve.")
+    ] = None,
+    time: Annotated[str | None, _option("--time", "NAME", TIMES, "The two-way time curve.")] = None,
+    anchor: Annotated[
+        Each, _option("--anchor", "DEPTH,MS", TIMES, "One known time; the sonic gives the rest.")
+    ] = None,
+    kb: Annotated[Each, _option("--kb", "M", TIMES, "The rig floor above sea level.")] = None,
+    water_depth: Annotated[Each, _option("--water-depth", "M", TIMES, "0 on land.")] = None,
+    replacement_velocity: Annotated[
+        Each, _option("--replacement-velocity", "M/S", TIMES, "From the sea bed to the sonic.")
+    ] = None,
+    zone: Annotated[
+        Pair, _option("--zone", "TOP BASE", ZONE, "At the first well, in ms of seismic time.")
+    ] = None,
+    zone_depth: Annotated[
+        Pair, _option("--zone-depth", "TOP BASE", ZONE, "The same in the depths of its LAS file.")
+    ] = None,
+    tops: Annotated[Each, _option("--tops", "FILE", ZONE, "Formation tops of the wells.")] = None,
+    zone_tops: Annotated[
+        tuple[str, str] | None,
+        _option("--zone-tops", "TOP BASE", ZONE, "The zone at every well with --tops, by name."),
+    ] = None,
+    dry: Annotated[Each, _option("--dry", "LAS", ZONE, "A --well that has no zone.")] = None,
+    window: Annotated[
+        Pair, _option("--window", "FROM TO", TIE, "In ms. Default: the longest that ties clearly.")
+    ] = None,
+    max_shift: Annotated[
+        float | None,
+        _option("--max-shift", "MS", TIE, "Default: 40, or 120 with --replacement-velocity."),
+    ] = None,
+    no_stretch: Annotated[bool, _option("--no-stretch", None, TIE, "Only shift the logs.")] = False,
+    background_horizon: Annotated[
+        Each, _option("--background-horizon", "FILE", TIE, "The background follows it. Repeatable.")
+    ] = None,
     polarity: Annotated[
         str | None,
-        option(
+        _option(
             "--polarity",
-            help="normal (a peak is an increase in impedance) or reverse.",
-            panel="Without a well",
-            metavar="NAME",
+            "NAME",
+            TIE,
+            "normal (a peak is an increase in impedance) or reverse. Needed without a well; a "
+            "well must agree with it.",
         ),
     ] = None,
+    force: Annotated[
+        bool, _option("--force", None, TIE, "Write a config even if a well or its zone fails.")
+    ] = False,
 ) -> None:
     """Wavelet, noise and prior from the data, as a config for the other commands."""
-    wells: list[dict[str, Any]] = [
-        {"las": las, "sonic": sonic, "density": density, "time": time} for las in well or []
-    ]
-    if any(len(each) != len(wells) for each in (time_depth, at) if each):
+    of_each = {
+        "time_depth": time_depth,
+        "at": at,
+        "xy": xy,
+        "deviation": deviation,
+        "anchor": anchor,
+        "kb_m": kb,
+        "water_depth_m": water_depth,
+        "replacement_velocity": replacement_velocity,
+        "tops": tops,
+    }
+    curves = {"sonic": sonic, "shear": shear, "density": density, "time": time}
+    if not well and any([*of_each.values(), *curves.values(), zone, zone_depth, zone_tops, dry]):
         raise ConfigError(
-            "Give one --time-depth and one --at for each --well, in the same order, or none."
+            "A place, time, zone or curve belongs to a --well. For wells in a config, set it there."
         )
-    if not wells and any((zone, zone_depth, sonic, density, time)):
-        raise ConfigError(
-            "A zone or a curve belongs to a --well. For wells in a config, set them there."
-        )
-    for each, table in zip(wells, time_depth or [], strict=False):
-        each["time_depth"] = table
-    for each, place in zip(wells, at or [], strict=False):
-        each["inline"], _, each["crossline"] = place.partition(",")
+    wells = [each | curves for each in _wells(well or [], of_each)]
     if wells:
         wells[0] |= {"zone": zone, "zone_depth": zone_depth}
+    _name_zones(wells, zone_tops, dry or [])
     result = common.run(
-        "calibrate", seismic, wells=wells or None, window=window, polarity=polarity, force=force
+        "calibrate",
+        seismic,
+        wells=wells or None,
+        window=window,
+        max_shift_ms=max_shift,
+        rigid=no_stretch,
+        background_horizons=background_horizon or None,
+        polarity=polarity,
+        force=force,
     )
     if not result.has_model:
         raise typer.Exit(2)
+
+
+def _wells(files: list[str], of_each: dict[str, Each]) -> list[dict[str, Any]]:
+    wells: list[dict[str, Any]] = [{"las": las} for las in files]
+    for key, values in of_each.items():
+        name = "--" + key.removesuffix("_m").replace("_", "-")
+        if values and len(values) == 1 and key in _SHARED:
+            values = values * len(wells)
+        if values and len(values) != len(wells):
+            raise ConfigError(
+                f"There are {len(values)} of {name} and {len(wells)} of --well. Give one for each "
+                "--well, in the same order, with - for a well that has none."
+            )
+        for well, value in zip(wells, values or [], strict=False):
+            well |= {} if value == "-" else _keys(key, name, value)
+    return wells
+
+
+def _keys(key: str, name: str, value: str) -> dict[str, Any]:
+    if key not in ("at", "xy", "anchor"):
+        return {key: value}
+    pair = [each.strip() for each in value.split(",")]
+    if len(pair) != 2:
+        raise ConfigError(f"{name} is {printable(value)!r}. Give two numbers and a comma: 120,340.")
+    if key == "anchor":
+        return {key: pair}
+    return dict(zip(("inline", "crossline") if key == "at" else ("x", "y"), pair, strict=True))
+
+
+def _name_zones(wells: list[dict[str, Any]], names: tuple[str, str] | None, dry: list[str]) -> None:
+    if strays := set(dry) - {well["las"] for well in wells}:
+        raise ConfigError(f"--dry {printable(strays.pop())} is no --well. Spell the two alike.")
+    has_tops = any("tops" in well for well in wells)
+    for well in wells:
+        if well["las"] in dry:
+            if well.get("zone") or well.get("zone_depth"):
+                raise ConfigError("The first --well has both --dry and a zone. Put it later.")
+            well |= {"zone": "none", "tops": None}
+        elif "tops" in well or not has_tops:
+            well["zone_tops"] = names

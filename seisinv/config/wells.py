@@ -13,9 +13,15 @@ class Well(Section, frozen=True):
     inline: Line | None = None
     crossline: Line | None = None
     trace: Annotated[int, Meta(ge=1)] | None = None
+    x: Position | None = None
+    y: Position | None = None
+    """Of the wellhead, in the seismic's coordinates."""
     zone: tuple[Position, Position] | Literal["none"] | None = None
     """In ms of seismic time, or "none" for a dry well."""
     zone_depth: tuple[Position, Position] | None = None
+    tops: Source | None = None
+    zone_tops: tuple[str, str] | None = None
+    """The names, in `tops`, of the zone's top and base."""
     sonic: str | None = None
     density: str | None = None
     time: str | None = None
@@ -45,9 +51,12 @@ class Well(Section, frozen=True):
 class Calibration(Section, frozen=True):
     wells: Annotated[tuple[Well, ...], Meta(max_length=50)] = ()
     window: tuple[Position, Position] | None = None
-    max_shift_ms: Annotated[float, Meta(ge=0, le=500)] = 40.0
+    max_shift_ms: Annotated[float, Meta(ge=0, le=500)] | None = None
+    stretch: bool = True
     polarity: Literal["normal", "reverse"] | None = None
     force: bool = False
     gain_sd: NonNegative | None = None
     """Of the wavelet's gain, as a share of it. `calibrate` writes this and the next."""
     phase_sd_deg: NonNegative | None = None
+    background_checksum: int | None = None
+    """Of a `prior.mean` that `calibrate` made, so that a later run knows it from the user's."""

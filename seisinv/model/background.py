@@ -2,17 +2,23 @@
 
 import numpy as np
 
-from seisinv.config.schema import Settings
+from seisinv.config.files import Window
+from seisinv.config.schema import Settings, required
 from seisinv.config.values import Source
 from seisinv.core.arrays import Array
-from seisinv.errors import InputError
+from seisinv.errors import ConfigError, InputError
 from seisinv.io.arrays import as_table, describe
+from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import milliseconds_per_unit
 from seisinv.io.segy import is_segy, open_segy
+from seisinv.io.table import Table
 from seisinv.io.text_traces import arrange
+from seisinv.io.traces import TraceFile
 from seisinv.model.axis import ProfileAxis
 from seisinv.survey.background import Background, CubeMean, CurveMean, SharedMean, require_logarithm
+from seisinv.survey.layered import Kriging, LayeredMean
 from seisinv.survey.layout import Survey
+from seisinv.survey.picks import picks_at_traces
 
 
 def background(settings: Settings, axis: ProfileAxis, survey: Survey | None) -> Background:
@@ -20,6 +26,8 @@ def background(settings: Settings, axis: ProfileAxis, survey: Survey | None) -> 
     source, in_ms = settings.prior.mean or Source(0.0), axis.step_ms is not None
     name = describe(source, "prior.mean")
     offsets = (np.arange(axis.size) - axis.margin) * float(axis.step)
+    if settings.prior.horizons or settings.prior.places:
+        return _layered(source, settings, axis, offsets, survey)
     if source.path and is_segy(source.path):
         cube = open_segy(source.path, settings.segy, settings.axis)
         if survey is None or (not in_ms and cube.samples != axis.size):
@@ -68,6 +76,90 @@ def _not_covered(name: str, positions: Array, first: float, last: float) -> Inpu
     )
 
 
+def _positions(table: Table, settings: Settings, axis: ProfileAxis) -> Array:
+    positions = table.rectangular().finite()[:, 0]
+    steps = np.diff(positions)
+    if (steps <= 0).any():
+        raise InputError(
+            f"{table.source}, line {table.lines[(steps <= 0).argmax() + 1]}: the positions "
+            "must rise. Sort the rows, and remove repeated ones."
+        )
+    if axis.step_ms is None:
+        return positions
+    unit = settings.axis.time_unit
+    return positions * milliseconds_per_unit(table, steps.max(), unit, "axis.time_unit")
+
+
+def guide_picks(settings: Settings, file: TraceFile) -> Array:
+    """The times of `prior.horizons` at each trace, (traces, horizons)."""
+    prior, unit = settings.prior, settings.window.horizon_unit
+    names: tuple[str | None, ...] = prior.horizon_names or (None,) * len(prior.horizons)
+    if len(names) != len(prior.horizons):
+        raise ConfigError(
+            f"prior.horizon_names has {len(names)} names for {len(prior.horizons)} prior.horizons. "
+            "Give one for each, and repeat a file that holds several."
+        )
+    picks = np.empty((file.count, len(names)), np.float32)
+    for column, (source, name) in enumerate(zip(prior.horizons, names, strict=True)):
+        window = Window(horizon_name=name or None)
+        horizon = read_horizon(source, window, settings.text.decimal, file)
+        picks[:, column] = picks_at_traces(horizon, file, unit)
+        if np.isnan(picks[:, column]).all():
+            raise InputError(
+                f"{horizon.source} (prior.horizons) has no pick at any trace of {file.source}. "
+                "Check that both are from one survey."
+            )
+    return picks
+
+
+def _layered(
+    source: Source, settings: Settings, axis: ProfileAxis, offsets: Array, survey: Survey | None
+) -> Background:
+    prior = settings.prior
+    is_table = prior.mean is not None and not (source.path and is_segy(source.path))
+    table = as_table(source, "prior.mean", settings.text.decimal) if is_table else None
+    columns = max(len(prior.places), 1)
+    if (
+        table is None
+        or table.values.shape[1] != 1 + columns
+        or len(table.values) < 2
+        or not axis.step_ms
+    ):
+        raise ConfigError(
+            "With prior.horizons or prior.places, prior.mean must be a table of times in ms and "
+            f"{columns} column(s) of ln impedance, and the model needs a wavelet. Run `seisinv "
+            "calibrate` with wells, or remove them with --set prior.places=[] and so on."
+        )
+    if len(prior.horizon_times) != len(prior.horizons):
+        raise ConfigError(
+            f"prior.horizon_times has {len(prior.horizon_times)} times for {len(prior.horizons)} "
+            "prior.horizons. Give each one's time in prior.mean, or run `seisinv calibrate`."
+        )
+    times, curves = _positions(table, settings, axis), table.values[:, 1:].T
+    require_logarithm(curves, table.source)
+    if survey is None:
+        return SharedMean(np.interp(axis.start_ms + offsets, times, curves.mean(axis=0)))
+    kriging = None
+    if prior.places:
+        reach = required(prior.lateral_range, "prior.lateral_range")
+        kriging = Kriging(np.array(prior.places), prior.places_in, prior.lateral_variance, reach)
+    follows = prior.mean_follows_horizon and survey.frame.follows_horizon
+    if prior.mean_follows_horizon and not follows:
+        raise ConfigError(
+            "prior.mean counts its times from window.horizon, which is not given. Give it, or run "
+            "`seisinv calibrate` without it."
+        )
+    return LayeredMean(
+        times=times,
+        curves=curves,
+        offsets=offsets,
+        kriging=kriging,
+        picks={part.file.source: guide_picks(settings, part.file) for part in survey.parts},
+        levels=np.array(prior.horizon_times),
+        window_start=axis.start_ms if follows else None,
+    )
+
+
 def _profile(
     source: Source, settings: Settings, axis: ProfileAxis, survey: Survey | None
 ) -> tuple[Array | None, Array]:
@@ -76,17 +168,7 @@ def _profile(
         return None, np.full(axis.size, source.value)
     table = as_table(source, "prior.mean", settings.text.decimal).axis_first()
     if table.values.shape[1] == 2 and len(table.values) > 1:
-        positions, values = table.rectangular().finite().T
-        steps = np.diff(positions)
-        if (steps <= 0).any():
-            raise InputError(
-                f"{table.source}, line {table.lines[(steps <= 0).argmax() + 1]}: the positions "
-                "must rise. Sort the rows, and remove repeated ones."
-            )
-        if axis.step_ms is None:
-            return positions, values
-        unit = settings.axis.time_unit
-        return positions * milliseconds_per_unit(table, steps.max(), unit, "axis.time_unit"), values
+        return _positions(table, settings, axis), table.values[:, 1]
     profiles = arrange(table, axis.samples, None).values
     if profiles.shape in [(1, axis.samples), (1, axis.size)]:
         return None, profiles[0]

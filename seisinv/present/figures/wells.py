@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from seisinv.present.figures import style
-from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
+from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, YELLOW, Picture
 from seisinv.results.base import Detail, Result
 from seisinv.results.ties import TieResult
 
@@ -62,15 +62,26 @@ def _wavelet_and_spectra(left: Axes, right: Axes, detail: Detail) -> None:
     right.legend(loc="upper right", ncols=3, handlelength=1.2, columnspacing=1)
 
 
+def _shift(ax: Axes, times: NDArray[Any], shifts: NDArray[Any], sd: float) -> None:
+    ax.fill_betweenx(times, shifts - 2 * sd, shifts + 2 * sd, color=BLUE, alpha=0.2, lw=0)
+    ax.plot(shifts, times, color=BLUE)
+    ax.axvline(0, color=GREY, lw=0.5)
+    ax.set(title="Log moved", xlabel="ms later")
+    ax.xaxis.set_major_locator(MaxNLocator(3))
+
+
 def _tie(result: Result, detail: Detail) -> Picture:
     tie, arrays, record = detail.tables["tie"], detail.arrays, detail.record
     times = tie["position"]
     figure = Figure(figsize=(9.5, 10), layout="constrained")
     upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=[7, 3]).flat
     curves = [each for each in (("velocity", "m/s"), ("density", "kg/m³")) if each[0] in arrays]
-    *logs, traces, inverted = upper.subplots(
-        1, len(curves) + 2, sharey=True, width_ratios=[1] * len(curves) + [2.2, 2.2]
+    *logs, moved, traces, inverted = upper.subplots(
+        1, len(curves) + 3, sharey=True, width_ratios=[1] * len(curves) + [0.8, 2.4, 2.2]
     )
+    _shift(moved, times, tie["shift_ms"], record["shift_sd_ms"])
+    for ax in upper.axes if "zone" in arrays else []:
+        ax.axhspan(*arrays["zone"], color=YELLOW, alpha=0.18, lw=0, zorder=0, label="Zone")
     shown = (arrays["log_times"] >= times[0]) & (arrays["log_times"] <= times[-1])
     for ax, (name, unit) in zip(logs, curves, strict=True):
         ax.plot(arrays[name][shown], arrays["log_times"][shown], color=INK, lw=0.4)
@@ -94,12 +105,15 @@ def _tie(result: Result, detail: Detail) -> Picture:
     inverted.plot(tie["mean"], times, color=BLUE, lw=1.2, label="Inverted")
     inverted.set(title="Inversion and log", xlabel="ln impedance", ylim=(times[-1], times[0]))
     upper.axes[0].set_ylabel("Time (ms)")
-    upper.legend(*inverted.get_legend_handles_labels(), loc="outside lower right", ncols=4)
+    upper.legend(*inverted.get_legend_handles_labels(), loc="outside lower right", ncols=5)
     left, right = lower.subplots(1, 2)
     _wavelet_and_spectra(left, right, detail)
+    phase = f"{round(record['phase_deg'])}° ± {record['phase_sd_deg']:.0f}°"
+    left.set_title(f"{left.get_title('left')}; phase {phase}")
     caption = (
-        f"the logs, moved by {record['shift_ms']:+.1f} ms; the synthetic beside the seismic; the "
-        "inversion over the log; and the wavelet."
+        "the logs in seismic time; how far the tie moved them, with ±2 sd of the mean shift; the "
+        "synthetic beside the seismic; the inversion over the log; "
+        "and the wavelet."
     )
     return style.picture_of(result, detail, "tie", caption, figure)
 

@@ -19,24 +19,57 @@ def sentences(result: Calibration, record: Record) -> str:
             f"{short(record['prior_variance'])}, a range of {short(record['prior_range'])} and "
             f"a noise variance of {short(record['noise_variance'])}, with no zone."
         )
-    tie = (
-        f"correlation {record['correlation']:.2f}, where chance reaches "
-        f"{record['chance_correlation']:.2f}; on held-out data {record['holdout_correlation']:.2f} "
-        f"against {record['holdout_chance_correlation']:.2f}"
-    )
-    if record["shift_at_limit"]:
-        return (
-            f"The well does not tie: the best shift, {record['shift_ms']:.0f} ms, is the largest "
-            f"allowed, so the true one may lie beyond ({tie})."
-        )
-    if not record["ties"]:
-        return f"The well does not tie ({tie})."
+    if record["ties"]:
+        return " ".join(filter(None, [_tie(record), _accuracy(record), _left_out(record)]))
+    return f"The well does not tie {_evidence(record)}{_cause(record)}."
+
+
+def _evidence(record: Record) -> str:
     return (
-        f"The well ties ({tie}), with the log moved {abs(record['shift_ms']):.1f} ms "
-        f"{'later' if record['shift_ms'] >= 0 else 'earlier'}, {record['polarity']} polarity and a "
-        f"phase of {round(record['phase_deg'])}°. On held-out data the error in ln impedance is "
-        f"{record['holdout_rmse']:.3f}, against {record['background_rmse']:.3f} for the background "
-        f"alone, and the 80% interval covers {record['holdout_coverage_80']:.0%}."
+        f"from {record['window_from']:g} to {record['window_to']:g} ms (correlation "
+        f"{record['correlation']:.2f}, where chance reaches {record['chance_correlation']:.2f}; on "
+        f"held-out data {record['holdout_correlation']:.2f} against "
+        f"{record['holdout_chance_correlation']:.2f})"
+    )
+
+
+def _cause(record: Record) -> str:
+    causes = {
+        "shift": f": the best shift, {record['shift_ms']:.0f} ms, reaches the largest allowed, so "
+        "the true one may lie beyond",
+        "polarity": f": it shows {record['polarity']} polarity, with a phase of "
+        f"{round(record['phase_deg'])}°, against the polarity that was stated",
+        "background": f": on held-out data the inversion's error is {record['holdout_rmse']:.3f}, "
+        f"no better than {record['background_rmse']:.3f} for the background alone",
+    }
+    return causes.get(record["failed_test"], "")
+
+
+def _tie(record: Record) -> str:
+    shift, stretch = record["shift_ms"], record["stretch_ms"]
+    stretched = f" and stretched by {stretch:.1f} ms" if stretch >= 0.05 else ""
+    return (
+        f"The well ties {_evidence(record)}, with the log moved {abs(shift):.1f} ± "
+        f"{record['shift_sd_ms']:.1f} ms {'later' if shift >= 0 else 'earlier'}{stretched}, "
+        f"{record['polarity']} polarity, a phase of {round(record['phase_deg'])}° ± "
+        f"{record['phase_sd_deg']:.0f}° and a gain known to {record['gain_sd']:.0%}."
+    )
+
+
+def _accuracy(record: Record) -> str:
+    return (
+        f"On held-out data the error in ln impedance is {record['holdout_rmse']:.3f}, against "
+        f"{record['background_rmse']:.3f} for the background alone, and the 80% interval covers "
+        f"{record['holdout_coverage_80']:.0%}."
+    )
+
+
+def _left_out(record: Record) -> str:
+    if "left_out_rmse" not in record:
+        return ""
+    return (
+        f"From the other wells alone it is {record['left_out_rmse']:.3f}, against "
+        f"{record['left_out_background_rmse']:.3f} for their background."
     )
 
 
@@ -45,30 +78,37 @@ def warnings(result: Calibration) -> list[str]:
         return []
     forced = result.settings.calibration.force
     missed = [_no_zone(each, forced) for each in result if each["zone_found"] is False]
-    return _no_tie(result) + missed
+    return [_no_tie(each, forced) for each in result if not each["ties"]] + missed
 
 
 def _no_zone(record: Record, forced: bool) -> str:
     body = ""
-    if record["body_top_m"] is not None:
-        body = f" It shows one from {record['body_top_m']:.0f} to {record['body_base_m']:.0f} m."
-    outcome = "the forced config may give false maps" if forced else "no config was written"
-    return (
+    if record["body_top"] is not None:
+        depths = f"{record['body_top']:.0f} to {record['body_base']:.0f} {record['depth_unit']}"
+        body = f" It shows one from {depths}."
+    found = (
         f"The log of {record['trace']} shows no body that matches its zone (contrast "
-        f"{record['contrast']:+.2f} ± {record['contrast_error']:.2f}), so {outcome}.{body} Give "
-        "zone_depth in the depths of the LAS file, not in ms or below sea level, or `zone: none` "
-        "for a dry well. --force writes a config anyway."
+        f"{record['contrast']:+.2f} ± {record['contrast_error']:.2f})"
+    )
+    if forced:
+        return f"{found}, so the forced config may give false maps.{body}"
+    return (
+        f"{found}, so no config was written.{body} Give zone_depth in the depths of the LAS file, "
+        "not in ms or below sea level, or `zone: none` for a dry well. --force writes a config "
+        "anyway."
     )
 
 
-def _no_tie(result: TieResult) -> list[str]:
-    if result["ties"].all():
-        return []
-    names = ", ".join(result["trace"][~result["ties"]])
-    if result.settings.calibration.force:
-        return [f"{names} does not tie, so the forced config may give confident wrong results."]
-    return [
-        f"{names} does not tie, so no config was written. Check the well's position and its "
-        "time-depth relation, try a --window with strong reflections and good logs, or allow a "
-        "larger shift with --set calibration.max_shift_ms=VALUE. --force writes a config anyway."
-    ]
+def _no_tie(record: Record, forced: bool) -> str:
+    name = record["trace"]
+    if forced:
+        return f"{name} does not tie, so the forced config may give confident wrong results."
+    remedy = (
+        "Check the well's position and its time-depth relation, try a --window with strong "
+        "reflections and good logs, or allow a larger shift with --max-shift MS."
+    )
+    if record["failed_test"] == "polarity":
+        remedy = "Check the seismic's polarity, and leave out --polarity if the well is right."
+    return (
+        f"{name} does not tie, so no config was written. {remedy} --force writes a config anyway."
+    )

@@ -1,0 +1,372 @@
+"""Well ties against known truth and public wells: the tables of docs/wells.md.
+
+`--tuning` runs the made wells on the other logs, noise and seeds that the method's constants were
+chosen on. Parts that need public data are skipped unless SEISINV_PUBLIC_DATA is set.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+import segyio
+from pylops.avo.poststack import PoststackInversion
+from scipy import ndimage
+
+import seisinv
+from benchmarks import tie_wells
+from benchmarks.common import heading, row
+from benchmarks.tie_wells import STEP
+from seisinv.calibration.tied_wavelet import half_turn
+from seisinv.core import wavelet
+from seisinv.core.arrays import rms
+
+Z80 = 1.2816
+TOROSA_ANCHOR = (2900, 2166)
+"""A depth and its time, 680 m above the tie, where the well's check shots were calibrated."""
+ERRORS = ("background", "whole", "peer_whole", "crossed", "peer_crossed")
+LAGS = np.arange(-25.0, 26)
+
+
+def pylops_errors(trace, log, background, truth, fitted):
+    """With the Ricker, phase, gain and damping that are best for the `fitted` samples."""
+    reflections = np.gradient(log) / 2
+
+    def fit(peak_hz):
+        pair = np.array([wavelet.ricker(LAGS, 1000 / peak_hz / STEP, a) for a in (0, np.pi / 2)])
+        design = np.array([np.convolve(reflections, each)[25:-25] for each in pair]).T[fitted]
+        weights = np.linalg.lstsq(design, trace[fitted], rcond=None)[0]
+        return rms(design @ weights - trace[fitted]), weights @ pair
+
+    taps = min(map(fit, np.geomspace(8, 60, 40)), key=lambda each: each[0])[1]
+    scale = np.abs(taps).max()
+    with warnings.catch_warnings(action="ignore"):
+        results = [
+            PoststackInversion(
+                trace / scale, taps / scale / 2, m0=background, explicit=True, epsI=damping
+            )[0]
+            for damping in np.geomspace(1e-3, 30, 14)
+        ]
+    return min(results, key=lambda each: rms((each - log)[fitted])) - truth
+
+
+def filled(tie):
+    """The tied log, straight across its gaps."""
+    known = np.isfinite(tie["log_impedance"])
+    return np.interp(tie["position"], tie["position"][known], tie["log_impedance"][known])
+
+
+def with_pylops(tie, background, truth):
+    log, upper = filled(tie), np.arange(len(truth)) < len(truth) // 2
+    log += np.mean(truth - log)
+    whole, from_lower, from_upper = (
+        pylops_errors(tie["seismic"], log, background, truth, part)
+        for part in (upper | ~upper, ~upper, upper)
+    )
+    return {
+        "background": rms(background - truth),
+        "peer_whole": rms(whole),
+        "peer_crossed": rms(np.where(upper, from_lower, from_upper)),
+    }
+
+
+def compare(seismic, well, times, truth, background=None):
+    """Errors of each method: fitted on the whole window, and on the other half of it.
+
+    Each half has a run of `calibrate` to itself. PyLops gets the log where the whole tie puts it.
+    """
+    window, upper = {"from": times[0], "to": times[-1]}, np.arange(len(times)) < len(times) // 2
+    if background is None:
+        background = ndimage.gaussian_filter1d(truth, 40 / STEP)
+    config = {"prior": {"mean": np.column_stack([times, background])}}
+
+    def inverted(part):
+        bounds = times[part][[0, -1]].tolist()
+        fit = seisinv.calibrate(seismic, config, wells=[well], window=bounds, force=True)
+        profile = seisinv.posterior(seismic, fit.settings, set={"window": window}).tables["profile"]
+        return fit, np.array([profile["mean"] - truth, profile["sd"]])
+
+    everything = np.ones(len(times), bool)
+    fit, whole = inverted(everything)
+    crossed = np.where(upper, inverted(~upper)[1], inverted(upper)[1])
+    return fit.record | {
+        **with_pylops(fit.tables["tie"], background, truth),
+        "whole": rms(whole[0]),
+        "crossed": rms(crossed[0]),
+        "covered": np.mean(np.abs(crossed[0]) < Z80 * crossed[1]),
+    }
+
+
+def share(flags):
+    return f"{np.mean(flags):.0%}"
+
+
+def fields(records):
+    return {name: np.array([each[name] for each in records]) for name in records[0]}
+
+
+def some_phase(rng):
+    """Half the surveys are near zero phase, as processing intends, and half are anywhere."""
+    return rng.normal(0, 15) if rng.random() < 0.5 else rng.uniform(-180, 180)
+
+
+def drifting_phase(folder, seeds):
+    heading(
+        f"Synthetic wells with 20 ms of drift over 1,000 ms, {len(seeds)} a row",
+        *("Wavelet and noise", "Tie", "Ties", "Phase error: median, worst", "Within 15°"),
+        "80% intervals hold phase, shift, gain",
+    )
+    for kind, rigid in (
+        ("Ricker, white 20%", False),
+        ("Band-pass, in-band 30-70%", False),
+        ("Ricker, white 20%", True),
+    ):
+        records = []
+        for seed in seeds[: len(seeds) // 2] if rigid else seeds:
+            rng = np.random.default_rng(seed)
+            phase = some_phase(rng)
+            if "Ricker" in kind:
+                made = tie_wells.synthetic_well(
+                    folder, 1e4, rng.uniform(-15, 15), phase, 0.2, seed, 20
+                )
+            else:
+                log, noises = tie_wells.layers(rng, 6000), tie_wells.band_noise(rng)
+                made = tie_wells.drifting_well(folder, rng, log, noises, 1000, phase)
+            record = seisinv.calibrate(made.trace, wells=[{"las": made.las}], rigid=rigid).record
+            inside = (made.times >= record["window_from"]) & (made.times <= record["window_to"])
+            records.append(record | {"phase": phase, "shift": made.shifts[inside].mean()})
+        found = fields(records)
+        error = np.abs([half_turn(each) for each in found["phase_deg"] - found["phase"]])
+        held = [
+            error / found["phase_sd_deg"],
+            (found["shift_ms"] - found["shift"]) / found["shift_sd_ms"],
+        ]
+        held += [np.log(found["gain"] / 1e4) / found["gain_sd"]] * ("Ricker" in kind)
+        row(
+            kind,
+            f"Shift only ({len(records)} wells)" if rigid else "Stretched",
+            share(found["ties"]),
+            f"{np.median(error):.0f}°, {error.max():.0f}°",
+            share(error < 15),
+            ", ".join(share(np.abs(each) < Z80) for each in held),
+        )
+
+
+def against_pylops(folder, logs, noises, seeds):
+    heading(
+        f"Real logs with drifting time, and real traces as noise; {len(seeds)} wells a row",
+        *(
+            "Log",
+            "Ties",
+            "Background",
+            "seisinv",
+            "PyLops",
+            "seisinv, held out",
+            "PyLops, held out",
+        ),
+        *("10% under PyLops: whole, held out", "Worse than background, held out", "Coverage"),
+    )
+    for number, (name, log) in enumerate(logs.items()):
+        records = []
+        for seed in seeds:
+            rng, length = np.random.default_rng([seed, number]), (500, 900)[seed % 2]
+            made = tie_wells.drifting_well(
+                folder, rng, log, noises, length, some_phase(rng), length / 45
+            )
+            records.append(compare(made.trace, {"las": made.las}, made.times, made.truth))
+        found = fields(records)
+        ahead = (share(found[each] <= 0.9 * found[f"peer_{each}"]) for each in ("whole", "crossed"))
+        row(
+            name,
+            share(found["ties"]),
+            *(f"{found[each].mean():.4f}" for each in ERRORS),
+            ", ".join(ahead),
+            share(found["crossed"] > found["background"]),
+            share(found["covered"]),
+        )
+
+
+def false_ties(folder, logs, traces, seeds):
+    heading(
+        "Real logs against real traces from elsewhere, with no window given",
+        "Pairs",
+        "Beat chance",
+        "Tie",
+    )
+    records = []
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
+        log = list(logs.values())[seed % len(logs)]
+        made = tie_wells.drifting_well(folder, rng, log, traces, 700, 0.0)
+        start = rng.integers(traces.shape[1] - len(made.times))
+        unrelated = traces[rng.integers(len(traces)), start : start + len(made.times)]
+        np.savetxt(made.trace, np.column_stack([made.times, unrelated]))
+        records.append(seisinv.calibrate(made.trace, wells=[{"las": made.las}]).record)
+    found = fields(records)
+    row(
+        len(records),
+        (found["correlation"] > found["chance_correlation"]).sum(),
+        found["ties"].sum(),
+    )
+
+
+def between_wells(folder, seeds):
+    heading(
+        f"Away from the wells, in {len(seeds)} made fields: error of ln impedance",
+        *("Wells", "Horizons followed", "Background", "Inversion", "80% interval holds"),
+        *("Each well left out, as reported", "Seconds to calibrate"),
+    )
+    made = []
+    for seed in seeds:
+        (folder / str(seed)).mkdir()
+        made.append(tie_wells.made_field(folder / str(seed), seed))
+    for count, horizons in ((1, 1), (1, 2), (4, 1), (4, 2), (10, 2)):
+        errors, left_out, seconds = [], [], []
+        for field in made:
+            places = np.linspace(0, 500, 2 * count + 1)[1::2].astype(int).tolist()
+            wells = [field.well(place) for place in places]
+            config = {"window": {"horizon": field.horizons[0], "from": -100, "to": 320}}
+            start = time.process_time()
+            fit = seisinv.calibrate(
+                field.cube,
+                config,
+                wells=wells,
+                background_horizons=field.horizons[1:horizons],
+                force=True,
+            )
+            seconds.append(time.process_time() - start)
+            left_out += list(fit["left_out_rmse"]) if count > 1 else []
+            for crossline in range(12, 500, 40):
+                result = seisinv.posterior(field.cube, fit.settings, inline=2, crossline=crossline)
+                profile = result.tables["profile"]
+                truth = field.truth(crossline, profile["position"])
+                errors.append(
+                    [profile["prior_mean"] - truth, profile["mean"] - truth, profile["sd"]]
+                )
+        background, error, sd = np.concatenate(errors, axis=1)
+        row(
+            count,
+            horizons,
+            *(f"{rms(each):.3f}" for each in (background, error)),
+            share(np.abs(error) < Z80 * sd),
+            f"{rms(left_out):.3f}" if left_out else "",
+            f"{min(seconds):.1f}",
+        )
+
+
+def public_wells(field, folder):
+    """Each as (name, seismic, well), from the raw files."""
+    torosa, volve = field / "torosa1", field / "volve19a"
+    seismic, las = torosa / "Torosa1_seismic_alongwell_0_0.sgy", torosa / "Torosa1Decim.LAS"
+    with segyio.open(volve / "volve_15_9_19A_gather.sgy", ignore_geometry=True) as file:
+        np.savetxt(
+            folder / "volve.txt", np.column_stack([file.samples, file.trace.raw[:].mean(axis=0)])
+        )
+    shots, path = volve / "volve_checkshot_15_9_19A.txt", volve / "volve_path_15_9-19_A.txt"
+    return {
+        "Torosa-1": (seismic, {"las": las, "time_depth": next(torosa.glob("*TZV*"))}),
+        "Torosa-1, sonic and one anchor": (seismic, {"las": las, "anchor": TOROSA_ANCHOR}),
+        "Volve 15/9-19 A": (
+            folder / "volve.txt",
+            {"las": volve / "logs.las", "time_depth": shots, "deviation": path},
+        ),
+    }
+
+
+def torosa(field, folder):
+    """Against the log and background that lie beside the raw files, which no tie of ours made."""
+    times, truth = np.loadtxt(field / "torosa1/well_log.txt").T
+    background = np.loadtxt(field / "torosa1/background.txt")[:, 1]
+    return compare(*public_wells(field, folder)["Torosa-1"], times, truth, background)
+
+
+def volve(seismic, well):
+    """Half its window is too short for a run of its own, so the tie's own halves are reported."""
+    fit = seisinv.calibrate(seismic, wells=[well])
+    tie, record = fit.tables["tie"], fit.record
+    own = {
+        "whole": record["rmse"],
+        "crossed": record["holdout_rmse"],
+        "covered": record["holdout_coverage_80"],
+    }
+    return own | with_pylops(tie, tie["prior_mean"], filled(tie))
+
+
+def f02(field):
+    folder = field / "f3"
+    well = {"las": folder / "F02-1_logs.las", "time_depth": folder / "F02-1_DTmodel_TD.txt"}
+    config = {"axis": {"start_ms": 0, "step_ms": 4}}
+    return seisinv.calibrate(folder / "export_inline362.ascii", config, wells=[well], crossline=336)
+
+
+def real_wells(field, folder):
+    wells = public_wells(field, folder)
+    heading(
+        "Public wells, with no window given",
+        *("Well", "Ties", "Window", "Correlation (chance)", "Held out (chance)", "Shift"),
+        *("Stretch", "Phase", "Held-out error (background)"),
+    )
+    records = {
+        name: seisinv.calibrate(seismic, wells=[well]).record
+        for name, (seismic, well) in wells.items()
+    }
+    for name, each in (records | {"F02-1": f02(field).record}).items():
+        row(
+            name,
+            "yes" if each["ties"] else f"no: {each['failed_test']}",
+            "{window_from:g}-{window_to:g} ms".format(**each),
+            "{correlation:.2f} ({chance_correlation:.2f})".format(**each),
+            "{holdout_correlation:.2f} ({holdout_chance_correlation:.2f})".format(**each),
+            "{shift_ms:.1f} ± {shift_sd_ms:.1f} ms".format(**each),
+            "{stretch_ms:.1f} ms".format(**each),
+            "{phase_deg:.0f}° ± {phase_sd_deg:.0f}°".format(**each),
+            "{holdout_rmse:.3f} ({background_rmse:.3f})".format(**each),
+        )
+    heading(
+        "Public wells: error of ln impedance",
+        *("Well", "Background", "seisinv", "PyLops", "seisinv, held out", "PyLops, held out"),
+        "Coverage",
+    )
+    for name, found in (
+        ("Torosa-1", torosa(field, folder)),
+        ("Volve 15/9-19 A", volve(*wells["Volve 15/9-19 A"])),
+    ):
+        row(name, *(f"{found[each]:.4f}" for each in ERRORS), share(found["covered"]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tuning", action="store_true")
+    tuning = parser.parse_args().tuning
+    first, public = 0 if tuning else 1000, os.environ.get("SEISINV_PUBLIC_DATA")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        drifting_phase(folder, range(first, first + 40))
+        between_wells(folder, range(first, first + 2))
+        if not public:
+            print("\nSet SEISINV_PUBLIC_DATA for real logs and wells; see docs/wells.md.")
+            return
+        field = Path(public) / "field"
+        if tuning:
+            logs = {"F02-1": tie_wells.real_log(field / "f3/F02-1_logs.las")[900:]}
+            noises = np.loadtxt(field / "f3/export_inline362.ascii")[:600, 122:442]
+        else:
+            logs = {
+                "F03-2": tie_wells.real_log(Path(public) / "formats/las/F03-02.las"),
+                "Torosa-1": tie_wells.real_log(field / "torosa1/Torosa1Decim.LAS"),
+            }
+            with segyio.open(
+                field / "penobscot/penobscot_xl1155.sgy", ignore_geometry=True
+            ) as file:
+                noises = file.trace.raw[:][:, 150:750]
+        against_pylops(folder, logs, noises, range(first, first + 12))
+        false_ties(folder, logs, noises, range(first, first + 60))
+        if not tuning:
+            real_wells(field, folder)
+
+
+if __name__ == "__main__":
+    main()

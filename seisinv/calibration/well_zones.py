@@ -1,0 +1,93 @@
+"""What the wells say of the zone: where each has it, its contrast, and ranges to search."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from seisinv.calibration.bodies import ZoneCheck
+from seisinv.calibration.well_prior import TiedLog
+from seisinv.config.wells import Well
+from seisinv.core.likelihood import Contrast
+from seisinv.model.axis import Span
+from seisinv.model.to_settings import ZoneEstimate, rounded
+
+_LEAST_SPREAD = 0.2
+"""A well cannot show how a contrast varies away from it, so the sd is at least this share."""
+
+_TOP_SLACK_MS = 24
+
+
+class LoggedZone(NamedTuple):
+    times: Span
+    """At the trace that stands for the well."""
+    pick: float
+    contrast: float
+    error: float
+    velocity: float
+
+
+def logged_zone(log: TiedLog, check: ZoneCheck | None) -> LoggedZone | None:
+    if check is None or log.zone is None:
+        return None
+    site, edges = log.site, np.array(log.zone)
+    metres = np.ptp(site.timed.at_times(site.timed.down_m, log.warp.to_log(edges)))
+    velocity = float(np.clip(2000 * metres / np.ptp(edges), 100, 20_000))
+    if site.horizons.window is not None:
+        # A leaning hole meets top and base at different traces, so the dip is taken out.
+        rows = site.path.rows_at(edges, log.warp)
+        dips = np.nan_to_num(np.where(rows >= 0, site.horizons.window[rows] - log.pick, 0.0))
+        edges = edges - dips if np.diff(edges - dips)[0] > 0 else edges
+    return LoggedZone(
+        Span(*edges.tolist()), log.pick, check.stated.contrast, check.stated.error, velocity
+    )
+
+
+def place_of(log: TiedLog) -> dict[str, int]:
+    file = log.site.path.file
+    if file.lines is None:
+        return {"trace": log.row + 1}
+    return {"inline": int(file.lines[0][log.row]), "crossline": int(file.lines[1][log.row])}
+
+
+def described_well(log: TiedLog, zone: LoggedZone | None) -> Well:
+    """As the config will hold it. The wellhead is kept in x and y if the well is elsewhere."""
+    well = replace(log.site.well, **{"trace": None, **place_of(log)})
+    if head := log.site.path.wellhead:
+        well = replace(well, x=head[0], y=head[1])
+    if zone is None:
+        return replace(
+            well,
+            logged_zone_ms=None,
+            logged_contrast=None,
+            logged_contrast_error=None,
+            logged_velocity=None,
+        )
+    return replace(
+        well,
+        logged_zone_ms=(round(zone.times.low, 2), round(zone.times.high, 2)),
+        logged_contrast=rounded(zone.contrast),
+        logged_contrast_error=rounded(zone.error),
+        logged_velocity=round(zone.velocity, 1),
+    )
+
+
+def zone_estimate(zones: list[LoggedZone], window: Span, step: float) -> ZoneEstimate:
+    """The contrast with its spread, and ranges around the zones."""
+    contrasts = np.array([zone.contrast for zone in zones])
+    contrast = float(contrasts.mean())
+    between = float(contrasts.var(ddof=1)) if len(zones) > 1 else 0.0
+    of_mean = np.mean([zone.error**2 for zone in zones]) / len(zones)
+    spread = float(np.sqrt(of_mean + max(between, (_LEAST_SPREAD * contrast) ** 2)))
+    tops, bases = np.array([np.subtract(zone.times, zone.pick) for zone in zones]).T
+    slack, thickness = max(_TOP_SLACK_MS, 2 * step), (bases - tops).max()
+    wanted = [tops.min() - slack, tops.max() + slack, bases.max() + max(slack, thickness)]
+    shallowest, deepest_top, deepest = (
+        np.clip(wanted, window.low + step, window.high - step).round().tolist()
+    )
+    return ZoneEstimate(
+        Contrast(contrast, spread),
+        top=Span(shallowest, deepest_top),
+        base=Span(shallowest, deepest),
+        velocity=float(np.mean([zone.velocity for zone in zones])),
+    )

@@ -1,0 +1,180 @@
+"""The one place where a calibrated model becomes settings."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from seisinv.config import schema
+from seisinv.config.files import Axis
+from seisinv.config.prior import Prior
+from seisinv.config.schema import Select, Settings
+from seisinv.config.values import Source
+from seisinv.config.wells import Well
+from seisinv.core.arrays import Array
+from seisinv.core.likelihood import Contrast
+from seisinv.errors import SeisinvError
+from seisinv.io.arrays import as_table
+from seisinv.model.axis import Span
+from seisinv.model.operators import Ricker, Wavelet
+from seisinv.model.priors import StationaryNoise, StationaryPrior
+from seisinv.survey.layered import Kriging
+
+
+@dataclass(frozen=True)
+class MeanCurves:
+    """A background from wells, on a time axis where the horizons are flat."""
+
+    times: Array
+    curves: Array
+    """(wells, times)."""
+    follows_window_horizon: bool
+    levels: Array
+    """Of `prior.horizons`."""
+    kriging: Kriging | None
+
+
+@dataclass(frozen=True)
+class ZoneEstimate:
+    contrast: Contrast
+    top: Span
+    base: Span
+    velocity: float
+
+
+@dataclass(frozen=True)
+class TieUncertainty:
+    gain_sd: float
+    """As a share of the gain."""
+    phase_sd_deg: float
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    """What calibration finds. `None` leaves the settings as they are."""
+
+    prior: StationaryPrior
+    noise: StationaryNoise
+    wavelet: Wavelet | None = None
+    axis: Axis | None = None
+    is_relative: bool = False
+    mean: MeanCurves | None = None
+    zones: ZoneEstimate | None = None
+    threshold: float | None = None
+    wells: tuple[Well, ...] = ()
+    uncertainty: TieUncertainty | None = None
+
+
+def rounded(value: float) -> float:
+    """To the digits that a config can usefully show."""
+    return float(f"{value:.6g}")
+
+
+def to_settings(found: Calibrated, settings: Settings) -> Settings:
+    """Search ranges, velocity and threshold that the settings already have are kept."""
+    prior = replace(
+        settings.prior,
+        variance=rounded(found.prior.variance),
+        correlation=found.prior.correlation,
+        range=rounded(found.prior.range),
+        covariance=None,
+        relative=found.is_relative,
+    )
+    axis, calibration = found.axis or settings.axis, settings.calibration
+    if found.mean is not None:
+        table = np.column_stack([found.mean.times, found.mean.curves.T]).round(6)
+        prior = _with_mean(prior, table, found.mean)
+        calibration = replace(calibration, background_checksum=_checksum(table))
+    if found.uncertainty is not None:
+        gain_sd, phase_sd = (
+            rounded(found.uncertainty.gain_sd),
+            round(found.uncertainty.phase_sd_deg, 2),
+        )
+        calibration = replace(calibration, gain_sd=gain_sd, phase_sd_deg=phase_sd)
+    settings = replace(
+        settings,
+        axis=axis,
+        prior=prior,
+        noise=_noise(found.noise, axis.step_ms),
+        zones=_zones(found.zones, settings.zones),
+        select=Select(),
+        calibration=replace(calibration, wells=found.wells),
+    )
+    if found.wavelet is not None:
+        settings = replace(settings, operator=None, wavelet=wavelet_settings(found.wavelet))
+    if found.threshold is not None and settings.exceedance.threshold is None:
+        exceedance = replace(settings.exceedance, threshold=rounded(found.threshold))
+        settings = replace(settings, exceedance=exceedance)
+    return settings
+
+
+def wavelet_settings(wavelet: Wavelet) -> schema.Wavelet:
+    phase, gain = round(wavelet.phase_deg, 2), rounded(wavelet.gain)
+    if isinstance(wavelet, Ricker):
+        return schema.Wavelet(ricker_hz=rounded(wavelet.peak_hz), phase_deg=phase, gain=gain)
+    samples = Source(np.column_stack([wavelet.times_ms, wavelet.amplitudes]))
+    return schema.Wavelet(file=samples, phase_deg=phase, gain=gain)
+
+
+def _noise(noise: StationaryNoise, step_ms: float | None) -> schema.Noise:
+    if not noise.autoregression:
+        return schema.Noise(variance=rounded(noise.variance))
+    return schema.Noise(
+        variance=rounded(noise.variance),
+        autoregression=[round(each, 9) for each in noise.autoregression],
+        autoregression_step_ms=step_ms,
+    )
+
+
+def _zones(found: ZoneEstimate | None, zones: schema.Zones) -> schema.Zones:
+    if found is None:
+        return zones
+    return replace(
+        zones,
+        top=zones.top or (found.top.low, found.top.high),
+        base=zones.base or (found.base.low, found.base.high),
+        contrast=rounded(found.contrast.mean),
+        contrast_sd=rounded(found.contrast.sd),
+        velocity=zones.velocity or round(found.velocity, 1),
+    )
+
+
+def _with_mean(prior: Prior, table: Array, mean: MeanCurves) -> Prior:
+    prior = replace(
+        prior,
+        mean=Source(table),
+        mean_follows_horizon=mean.follows_window_horizon,
+        horizon_times=tuple(mean.levels.round(3).tolist()),
+    )
+    if mean.kriging is None:
+        return prior
+    return replace(
+        prior,
+        places=tuple((x, y) for x, y in mean.kriging.places.tolist()),
+        places_in=mean.kriging.places_in,
+        lateral_variance=rounded(mean.kriging.variance),
+        lateral_range=rounded(mean.kriging.range),
+    )
+
+
+def _checksum(table: Array) -> int:
+    return zlib.crc32(np.rint(table * 1e6).clip(-1e18, 1e18).astype("<i8").tobytes())
+
+
+def without_calibrated_mean(settings: Settings) -> Settings:
+    """A background that `calibrate` made is made again; one that the user gave or edited stays."""
+    mean, saved = settings.prior.mean, settings.calibration.background_checksum
+    if mean is None or saved is None:
+        return settings
+    try:
+        is_ours = _checksum(as_table(mean, "prior.mean", "point").finite()) == saved
+    except SeisinvError:  # Such as a cube, which is the user's.
+        is_ours = False
+    prior = settings.prior
+    if is_ours:
+        stated = prior.lateral_variance if len(prior.places) < 2 else 0.0
+        prior = replace(prior, mean=None, places=(), lateral_variance=stated, horizon_times=())
+    return replace(
+        settings, prior=prior, calibration=replace(settings.calibration, background_checksum=None)
+    )

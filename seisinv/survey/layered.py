@@ -1,0 +1,131 @@
+"""A prior mean that follows horizons, and is interpolated between wells."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from seisinv.config.prior import PlacesIn
+from seisinv.core.arrays import Array, Indices
+from seisinv.core.covariance import CORRELATIONS
+from seisinv.io.traces import Cut, TraceFile
+from seisinv.survey.background import Background
+
+
+def flattened(times: Array, picks: Array, levels: Array) -> Array:
+    """Times on an axis where each horizon is flat, at its level.
+
+    Between horizons the layers stretch in proportion, and beyond them they are parallel. `times`
+    is (traces, samples) and `picks` (traces, horizons). A horizon with no pick is passed over, and
+    a trace with none at all gets NaN.
+    """
+    if not len(levels):
+        return times
+    order = np.argsort(levels)
+    picks, levels = picks[:, order], levels[order]
+    first = np.isfinite(picks).argmax(axis=1)
+    above, level_above = picks[np.arange(len(picks)), first], levels[first]
+    result = times + (level_above - above)[:, None]
+    for pick, level in zip(picks.T, levels, strict=True):
+        below = np.fmax(pick, above)  # Horizons that cross are taken to meet.
+        level_below = np.where(np.isnan(pick), level_above, level)
+        passed = (times - above[:, None]) / np.maximum(below - above, 1e-6)[:, None]
+        gained = (level_below - level_above) - (below - above)
+        result += gained[:, None] * np.clip(passed, 0, 1)
+        above, level_above = below, level_below
+    return result
+
+
+def places_of(file: TraceFile, rows: Indices, kind: PlacesIn) -> Array | None:
+    """(rows, 2), or `None` if the file does not place its traces in that way."""
+    if kind == "trace":
+        return np.column_stack([rows + 1.0, np.zeros(len(rows))])
+    first, second = (file.x, file.y) if kind == "xy" else (file.inline, file.crossline)
+    if first is None or second is None:
+        return None
+    return np.column_stack([first[rows], second[rows]]).astype(float)
+
+
+@dataclass(frozen=True)
+class Kriging:
+    """Ordinary kriging under an exponential covariance: exact at wells, and their mean far away."""
+
+    places: Array
+    places_in: PlacesIn
+    variance: float
+    range: float
+
+    def correlations(self, points: Array) -> Array:
+        """(points, wells)."""
+        distances = np.linalg.norm(points[:, None] - self.places, axis=2)
+        return CORRELATIONS["exponential"](distances / self.range)
+
+    @cached_property
+    def among_wells(self) -> Array:
+        """With a little of their own, so that two wells may share a trace."""
+        return self.correlations(self.places) + 1e-6 * np.eye(len(self.places))
+
+    def at(self, points: Array) -> tuple[Array, Array]:
+        """The wells' weights, (points, wells), and the variance of the error."""
+        system = np.pad(self.among_wells, (0, 1), constant_values=1)
+        system[-1, -1] = 0
+        right = np.column_stack([self.correlations(points), np.ones(len(points))])
+        weights = right @ np.linalg.inv(system)
+        return weights[:, :-1], self.variance * np.maximum(1 - (weights * right).sum(axis=1), 0)
+
+    def at_traces(self, file: TraceFile, rows: Indices) -> tuple[Array, Array]:
+        """A trace with no known place counts as far from every well."""
+        points = places_of(file, rows, self.places_in)
+        return self.at(np.full((len(rows), 2), np.inf) if points is None else points)
+
+
+@dataclass(frozen=True)
+class LayeredMean(Background):
+    """Curves on a flattened time axis, held at their ends."""
+
+    times: Array
+    curves: Array
+    """(wells, times)."""
+    offsets: Array
+    """Of the model's samples from the window's first."""
+    kriging: Kriging | None
+    picks: dict[str, Array]
+    """For each input by its `source`, (traces, horizons)."""
+    levels: Array
+    window_start: float | None
+    """From the window's own horizon, if the mean follows that too. Its level is 0."""
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets)
+
+    def cut(self, file: TraceFile, rows: Indices, origin_ms: Array) -> Cut:
+        picks, levels = self.picks[file.source][rows].astype(float), self.levels
+        if self.window_start is not None:
+            picks = np.column_stack([picks, origin_ms - self.window_start])
+            levels = np.append(levels, 0.0)
+        weights = self.kriging.at_traces(file, rows)[0] if self.kriging else np.ones((len(rows), 1))
+        return partial(
+            _means, self.times, self.curves, weights, origin_ms, self.offsets, picks, levels
+        )
+
+    def level_variance(self, file: TraceFile, rows: Indices) -> Array:
+        return self.kriging.at_traces(file, rows)[1] if self.kriging else np.zeros(len(rows))
+
+
+def _means(
+    times: Array,
+    curves: Array,
+    weights: Array,
+    origin: Array,
+    offsets: Array,
+    picks: Array,
+    levels: Array,
+) -> Array:
+    flat = flattened(origin[:, None] + offsets, picks, levels)
+    at = np.interp(np.nan_to_num(flat, nan=times[0]), times, np.arange(len(times)))
+    before = np.minimum(at.astype(np.intp), len(times) - 2)
+    first = before.min()
+    blended = weights @ curves[:, first : before.max() + 2]
+    low, high = (np.take_along_axis(blended, before - first + each, 1) for each in (0, 1))
+    return np.where(np.isnan(flat), np.nan, low + (at - before) * (high - low))
