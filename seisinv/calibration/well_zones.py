@@ -86,7 +86,7 @@ def zone_estimate(zones: list[LoggedZone], window: Span, step: float) -> ZoneEst
         np.clip(wanted, window.low + step, window.high - step).round().tolist()
     )
     return ZoneEstimate(
-        Contrast(contrast, spread),
+        Contrast.of(contrast, spread),
         top=Span(shallowest, deepest_top),
         base=Span(shallowest, deepest),
         velocity=float(np.mean([zone.velocity for zone in zones])),

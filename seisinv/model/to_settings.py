@@ -134,8 +134,8 @@ def _zones(found: ZoneEstimate | None, zones: schema.Zones) -> schema.Zones:
         zones,
         top=zones.top or (found.top.low, found.top.high),
         base=zones.base or (found.base.low, found.base.high),
-        contrast=rounded(found.contrast.mean),
-        contrast_sd=rounded(found.contrast.sd),
+        contrast=rounded(found.contrast.mean.item()),
+        contrast_sd=rounded(found.contrast.sd.item()),
         velocity=zones.velocity or round(found.velocity, 1),
     )
 
