@@ -56,6 +56,7 @@ survey: setup
 	$(SEISINV) calibrate "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/data/survey.yaml" -o "$(SURVEY)/calibrate"
 	$(SEISINV) zones "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/zones"
 	$(SEISINV) decide "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/decide"
+	$(SEISINV) prospect "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/prospect"
 	$(SEISINV) report "$(SURVEY)" --title "The channel sand of the demo survey"
 
 test: $(VENV)/with-tools

@@ -16,6 +16,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from seisinv.api.calibration import calibrate
     from seisinv.api.inversion import check, decide, posterior, scale, simulate, svd, zones
+    from seisinv.api.prospect import prospect
     from seisinv.api.tools import info, report, synth
     from seisinv.errors import SeisinvError
     from seisinv.results.base import Result
@@ -28,6 +29,7 @@ __all__ = [
     "decide",
     "info",
     "posterior",
+    "prospect",
     "report",
     "scale",
     "simulate",
@@ -41,7 +43,7 @@ def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    homes = ("errors", "results.base", "api.inversion", "api.calibration", "api.tools")
+    homes = ("errors", "results.base", "api.inversion", "api.calibration", "api.tools", "api.prospect")
     modules = (import_module(f"seisinv.{home}") for home in homes)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 

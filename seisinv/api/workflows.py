@@ -10,6 +10,10 @@ from msgspec.structs import replace
 
 from seisinv.commands import check, learn, posterior, scale, simulate, svd, zones
 from seisinv.config.schema import Settings, required
+import numpy as np
+from seisinv.config.values import Source
+from seisinv.core.arrays import Array
+from seisinv.io.records import Columns
 from seisinv.config.wells import Well
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
@@ -34,7 +38,7 @@ _R = TypeVar("_R", bound=inversion.Inversion)
 _SMALL_MODEL = 600
 
 
-def _solve(
+def solve(
     inputs: Inputs, settings: Settings, needs: Sequence[str], command: Callable[[Problem], _R]
 ) -> _R:
     """A small model is kept off BLAS's threads: once woken they spin, on cores that blocks need."""
@@ -67,7 +71,7 @@ def _with_learned(settings: Settings, learned: Learned | None) -> Settings:
     return replace(settings, learned=learned_settings(learned))
 
 
-def _traces(problem: Problem) -> Survey:
+def traces_of(problem: Problem) -> Survey:
     assert problem.survey is not None
     return problem.survey
 
@@ -81,9 +85,9 @@ def run_posterior(
     )
 
     def command(problem: Problem) -> inversion.PosteriorResult:
-        return posterior.posterior(problem.model, _traces(problem), options, context)
+        return posterior.posterior(problem.model, traces_of(problem), options, context)
 
-    return _solve(inputs, settings, ZONE_KEYS if given.zones else (), command)
+    return solve(inputs, settings, ZONE_KEYS if given.zones else (), command)
 
 
 def run_simulate(
@@ -96,48 +100,48 @@ def run_simulate(
         return simulate.simulate(problem.model, problem.survey, options, context)
 
     zone_keys = ZONE_KEYS if settings.exceedance.zones else ()
-    return _solve(inputs, settings, ["exceedance.threshold", *zone_keys], command)
+    return solve(inputs, settings, ["exceedance.threshold", *zone_keys], command)
 
 
 def run_zones(inputs: Inputs, settings: Settings, context: Context) -> inversion.ZonesResult:
     def command(problem: Problem) -> inversion.ZonesResult:
         break_even = build_break_even(problem.settings, problem.model)
-        return zones.zones(problem.model, _traces(problem), break_even, context)
+        return zones.zones(problem.model, traces_of(problem), break_even, context)
 
-    return _solve(inputs, settings, ZONE_KEYS, command)
+    return solve(inputs, settings, ZONE_KEYS, command)
 
 
 def run_decide(inputs: Inputs, settings: Settings, context: Context) -> inversion.DecisionResult:
     def command(problem: Problem) -> inversion.DecisionResult:
         break_even = build_break_even(problem.settings, problem.model)
         assert break_even is not None
-        return zones.decide(problem.model, _traces(problem), break_even, context)
+        return zones.decide(problem.model, traces_of(problem), break_even, context)
 
-    return _solve(inputs, settings, [*ZONE_KEYS, "decision.break_even"], command)
+    return solve(inputs, settings, [*ZONE_KEYS, "decision.break_even"], command)
 
 
 def run_scale(inputs: Inputs, settings: Settings, context: Context) -> inversion.ScaleResult:
     zone = Span(*settings.scale.zone) if settings.scale.zone else None
 
     def command(problem: Problem) -> inversion.ScaleResult:
-        return scale.scale(problem.model, _traces(problem), scale_prior(settings), zone, context)
+        return scale.scale(problem.model, traces_of(problem), scale_prior(settings), zone, context)
 
-    return _solve(inputs, settings, ["zones.contrast"] if zone else [], command)
+    return solve(inputs, settings, ["zones.contrast"] if zone else [], command)
 
 
 def run_svd(inputs: Inputs, settings: Settings, context: Context) -> inversion.SvdResult:
     def command(problem: Problem) -> inversion.SvdResult:
         return svd.svd(problem.model, problem.survey, context)
 
-    return _solve(inputs, settings, [], command)
+    return solve(inputs, settings, [], command)
 
 
 def run_check(inputs: Inputs, settings: Settings, context: Context) -> inversion.CheckResult:
     def command(problem: Problem) -> inversion.CheckResult:
         count = settings.check.permutations
-        return check.check(problem.model, _traces(problem), count, settings.seed, context)
+        return check.check(problem.model, traces_of(problem), count, settings.seed, context)
 
-    return _solve(inputs, settings, [], command)
+    return solve(inputs, settings, [], command)
 
 
 def run_calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
@@ -150,6 +154,11 @@ def run_calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calib
     return result
 
 
+def _tied_log(tie: Columns) -> Array:
+    rows = np.column_stack([tie["position"], tie["log_impedance"]])
+    return rows[np.isfinite(rows).all(axis=1)].round(3)
+
+
 def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) -> None:
     """Add to a calibration all that the rest of the survey teaches, if zones can be scored."""
     settings = replace(result.settings, survey=replace(result.settings.survey, well_traces=None))
@@ -159,7 +168,9 @@ def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) ->
     model, survey, _ = _open(inputs, settings, ZONE_KEYS)
     assert survey is not None
     if kept := well_traces(model, survey, settings):
-        settings = replace(settings, survey=replace(settings.survey, well_traces=kept))
+        logs = [Source(_tied_log(each.tables["tie"])) for each in result.details]
+        stored = replace(settings.survey, well_traces=kept, well_logs=logs)
+        settings = replace(settings, survey=stored)
         model = dataclasses.replace(model, well_gain=1.0)
     result.lesson = learn.learn(model, survey, context)
     result.settings = _with_learned(settings, result.lesson.learned if result.lesson else None)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import seisinv
-from seisinv.cli import calibrate, keys, synth
+from seisinv.cli import calibrate, keys, prospect, synth
 from seisinv.cli.options import FILES, Common, Format, Pair, option, with_common_options
 from seisinv.errors import printable
 
@@ -139,6 +139,9 @@ def decide(
     common.run(
         "decide", traces, prior=prior, integrate_scale=integrate_scale, break_even=break_even
     )
+
+
+command(INVERT, prospect.EXAMPLE)(prospect.prospect)
 
 
 @command(EXAMINE, "scale seis01.txt --zone 43 57")

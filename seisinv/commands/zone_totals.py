@@ -59,11 +59,12 @@ def why_no_area(lattice: Lattice | None) -> str | None:
     return None
 
 
-def why_no_volume(model: Model, zone_traces: float, left_out: float) -> str | None:
+def why_no_volume(model: Model, zone_traces: float, mapped: int, left_out: int) -> str | None:
+    """`left_out` counts the traces that are muted, reject the model, or pile on the grid's edge."""
     if model.is_relative:
         return "With no well, thickness rests on the variance that was guessed for the prior."
-    if left_out > max(_MOST_LEFT_OUT * zone_traces, 2):
-        return "Too many traces reject the model, or have a zone at the edge of the ranges."
+    if not mapped or left_out > max(_MOST_LEFT_OUT * zone_traces, 0.01 * mapped, 2):
+        return "Too many traces are muted, reject the model, or have a zone at the ranges' edge."
     return None
 
 
@@ -84,12 +85,12 @@ def with_totals(
     assert lattice.bin_area_m2 is not None and lattice.spacing_m is not None
     digest["bin_m"] = list(lattice.spacing_m)
     digest["mapped_area_m2"] = mapped * lattice.bin_area_m2
-    if invest is not None:
+    mapped_traces = digest["mapped_traces"]
+    left_out = digest["live_traces"] - mapped_traces + digest["skipped"].get("muted", 0)
+    reason = why_no_volume(model, digest["zone_traces"], mapped_traces, left_out)
+    if invest is not None and not reason:
         digest["invest_area_m2"] = invest * lattice.bin_area_m2
-    left_out = digest["live_traces"] - digest["mapped_traces"]
-    if reason := why_no_volume(
-        model, max(digest["zone_traces"], 0.1 * digest["live_traces"]), left_out
-    ):
+    if reason:
         digest["no_volume"] = reason
         return
     digest["expected_volume"] = thickness * lattice.bin_area_m2 * (model.metres_per_ms or 1)

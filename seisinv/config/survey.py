@@ -17,6 +17,8 @@ class Survey(Section, frozen=True):
     """Let neighbouring traces and wells inform each other's zone."""
     well_traces: dict[str, list[Number]] | None = None
     """The seismic at each well, as `calibrate` tied it."""
+    well_logs: list[Source] | None = None
+    """Time and ln impedance in each well, as `calibrate` tied it, for figures."""
 
 
 class Learned(Section, frozen=True):

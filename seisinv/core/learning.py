@@ -21,16 +21,16 @@ from seisinv.core.shapes import Moments, learn_moments, learned_shape
 from seisinv.core.states import ZonePrior
 from seisinv.core.stationary import smoothed_covariance
 
-_LAYERING_SHARE = 0.1
+LAYERING_SHARE = 0.1
 """The prior variance of the survey-wide layering, against that of one trace."""
 
 _ROUNDS_BEFORE_LAYERING = 2
 """The zones are placed first. Otherwise the layering would take the flat base of a sand."""
 
-_CONTRAST_WEIGHT = 0.03
+CONTRAST_WEIGHT = 0.03
 """What an independent trace counts for against the wells: shale can pass for a dimmer sand."""
 
-_LEAST_DOUBT = 0.2
+LEAST_DOUBT = 0.2
 _USUAL_SPREAD, _LEAST_SPREAD, _MOST_SPREAD = 0.12, 0.05, 0.25
 """Shares of a contrast: the sd of its mean before learning, and of its change between traces."""
 
@@ -169,7 +169,7 @@ def _maximised(
 
     layering = lesson.layering
     if done >= _ROUNDS_BEFORE_LAYERING:
-        trust = independent.means * _LAYERING_SHARE
+        trust = independent.means * LAYERING_SHARE
         layering = (residuals - zones).mean(axis=0) * trust / (trust + 1)
     centred = residuals - layering
     mixed = centred.T @ zones / count
@@ -216,8 +216,8 @@ def _contrast(likelihood: ZoneLikelihood, sums: _Sums, anchor: Contrast, worth: 
     energy, left_over = likelihood.energy[zones], likelihood.left_over[zones]
     information = np.tensordot(sums.shares, energy - energy @ left_over @ energy, 1)
     slope = np.linalg.pinv(now.covariance) @ (sums.first - share * now.mean)
-    doubt = _clipped(anchor.covariance, _LEAST_DOUBT * anchor.size, np.inf)
-    pull = np.linalg.inv(doubt) / (worth * _CONTRAST_WEIGHT)
+    doubt = _clipped(anchor.covariance, LEAST_DOUBT * anchor.size, np.inf)
+    pull = np.linalg.inv(doubt) / (worth * CONTRAST_WEIGHT)
     step = np.linalg.solve(information + pull, slope - pull @ (now.mean - anchor.mean))
 
     mixed = np.outer(sums.first, now.mean)

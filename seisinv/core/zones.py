@@ -1,5 +1,6 @@
 """The posterior over candidate zones and "no zone"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -48,7 +49,9 @@ def quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> li
     return [values[(cumulative < level).sum(axis=0, dtype=np.int16)] for level in levels]
 
 
-def smooth_quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> list[Array]:
+def smooth_quantiles(
+    marginal: Array, values: Indices, levels: Sequence[Array | float]
+) -> list[Array]:
     """With each value's probability spread evenly over its cell. That of 1 reaches down to 0."""
     cumulative, traces = np.cumsum(marginal, axis=0), np.arange(marginal.shape[1])
     found = []

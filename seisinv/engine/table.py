@@ -14,9 +14,10 @@ _IN_MEMORY_BYTES = 100_000_000
 class TraceTable:
     """Rows are zero until they are set. A large table lives in a nameless file."""
 
-    def __init__(self, traces: int, width: int, folder: Path | None) -> None:
+    def __init__(self, traces: int, width: int, folder: Path | None, share: float = 1) -> None:
+        """`share` is this table's, of the memory for one."""
         self._shape, self._file = (traces, width), None
-        if 4 * traces * width <= _IN_MEMORY_BYTES:
+        if 4 * traces * width <= share * _IN_MEMORY_BYTES:
             self._values = np.zeros(self._shape, np.float32)
             return
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115

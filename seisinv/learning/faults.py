@@ -137,9 +137,9 @@ def rival(setting: Setting, sample: Sample, independent: Independent) -> str | N
         advice = "Check the polarity of the seismic and the sign of zones.contrast."
         causes.append((lead(fitted(start, -1.0)), f"{cause} {advice}"))
         other = fitted(wide.start())
-        if (top := _top_if_outside(wide, other, setting)) is not None:
+        if zone := _zone_if_outside(wide, other, setting):
             cause = (
-                f"A zone outside the ranges, near {top:+.0f} ms, explains the survey far better."
+                f"A zone outside the ranges, at {zone.low:+.0f} to {zone.high:+.0f} ms, fits far better."
             )
             advice = "Check that the horizon follows the right event, or widen the ranges."
             causes.append((lead(other), f"{cause} {advice}"))
@@ -175,14 +175,14 @@ def _widened(setting: Setting) -> Setting:
     return replace(setting, model=model, search=search, likely_top_ms=None)
 
 
-def _top_if_outside(wide: Setting, fit: _Fit, setting: Setting) -> float | None:
-    """The mean top of the zones found, if most of them lie outside the stated ranges."""
+def _zone_if_outside(wide: Setting, fit: _Fit, setting: Setting) -> Span | None:
+    """The mean top and base of the zones found, if most of them lie outside the stated ranges."""
     grid, origin = fit.start.basis.grid, wide.model.axis.start_ms
     weights = np.sum([each.sum(axis=1) for each in fit.expected.weights], axis=0)
     tops, bases = wide.edges.top(grid.top, origin), wide.edges.base(grid.base, origin)
     search, slack = setting.search, wide.edges.step / 2
     inside = (tops > search.top.low - slack) & (tops < search.top.high + slack)
     inside &= (bases > search.base.low - slack) & (bases < search.base.high + slack)
-    return (
-        float(np.average(tops, weights=weights)) if weights @ inside < weights.sum() / 2 else None
-    )
+    if weights @ inside > weights.sum() / 2:
+        return None
+    return Span(*np.average([tops, bases], axis=1, weights=weights).tolist())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from seisinv.present.figures import learning, model, profiles, survey, wells, zones
+from seisinv.present.figures import learning, model, profiles, prospect, survey, wells, zones
 from seisinv.present.figures.style import Picture, styled
 from seisinv.results.base import Result
 from seisinv.results.calibration import Calibration
@@ -14,6 +14,7 @@ _DRAWERS: dict[str, Callable[[Any], Iterator[Picture]]] = {
     "simulate": profiles.simulate,
     "zones": zones.zones,
     "decide": zones.decide,
+    "prospect": prospect.prospect,
     "scale": model.scale,
     "svd": model.svd,
     "check": model.check,

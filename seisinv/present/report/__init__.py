@@ -10,9 +10,10 @@ from seisinv.io.folder import REPORT, is_our_report
 from seisinv.present.report.exercise import exercise_page
 from seisinv.present.report.overview import overview_page
 from seisinv.present.report.page import Page
+from seisinv.present.report.prospect import prospect_page
 from seisinv.present.report.runs import Run, find_runs
 
-_PAGES: list[Callable[[list[Run]], Page | None]] = [exercise_page, overview_page]
+_PAGES: list[Callable[[list[Run]], Page | None]] = [exercise_page, prospect_page, overview_page]
 """The first that gives a page is used. The last suits any runs."""
 
 

@@ -8,6 +8,7 @@ from seisinv.present.report.page import Page
 from seisinv.present.report.runs import Run
 
 _HEADINGS = {
+    "prospect": "The prospect",
     "decide": "Invest or not",
     "zones": "Top, base and thickness of the zone",
     "posterior": "The inverted profile",
@@ -45,7 +46,7 @@ def _of(command: str, runs: list[Run]) -> list[Run]:
 
 
 def overview_page(runs: list[Run]) -> Page:
-    answering = _of("decide", runs) or _of("zones", runs) or runs
+    answering = _of("prospect", runs) or _of("decide", runs) or _of("zones", runs) or runs
     answering = list(dict.fromkeys([*answering, *_of("calibrate", runs)]))
     modelled = [run for run in runs if run.settings and run.manifest.command not in _WITHOUT_MODEL]
     values = {

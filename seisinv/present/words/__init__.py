@@ -1,10 +1,11 @@
 """Results in plain sentences."""
 
 from seisinv.io.records import Record
-from seisinv.present.words import calibration, learning, survey, traces
+from seisinv.present.words import calibration, learning, prospect, survey, traces
 from seisinv.results.base import Result
 from seisinv.results.calibration import Calibration
 from seisinv.results.inversion import Inversion, PosteriorResult, SimulationResult
+from seisinv.results.prospect import ProspectResult
 
 
 def findings(result: Result) -> list[str]:
@@ -12,6 +13,8 @@ def findings(result: Result) -> list[str]:
     if isinstance(result, Calibration):
         lines = [f"{name_of(each)}: {calibration.sentences(result, each)}" for each in result]
         return lines + (learning.findings(result.lesson) if result.lesson else [])
+    if isinstance(result, ProspectResult):
+        return prospect.findings(result)
     if not isinstance(result, Inversion):
         return []
     if result.is_shown_by_trace:
@@ -29,6 +32,8 @@ def warnings(result: Result) -> list[str]:
     if isinstance(result, Calibration):
         withheld = result.lesson.withheld if result.lesson else None
         return calibration.warnings(result) + ([withheld] if withheld else [])
+    if isinstance(result, ProspectResult):
+        return prospect.warnings(result)
     return survey.warnings(result) if isinstance(result, Inversion) else []
 
 

@@ -1,0 +1,48 @@
+"""The pass that leaves each trace's pay in a table, for `prospect`."""
+
+from typing import NamedTuple
+
+from seisinv.commands.zones import ZonesJob
+from seisinv.engine.job import Answer
+from seisinv.engine.passes import Solved, block_size, run_pass
+from seisinv.engine.run import Context
+from seisinv.engine.table import Tables, TraceTable
+from seisinv.learning.neighbours import IntoTables
+from seisinv.prospect.pay import WIDTH, Pay
+from seisinv.survey.blocks import Batch, blocks_of
+from seisinv.survey.layout import Status, Survey
+
+
+class PayTable(NamedTuple):
+    table: TraceTable
+    left_out: int
+    """Traces that are muted, reject the model, or have a zone at the edge of the ranges."""
+
+
+class PayJob(ZonesJob):
+    def pay(self, batch: Batch) -> Answer:
+        posterior = self.posterior(batch)
+        mapped = self.is_mapped(posterior)
+        pay = Pay.of(posterior, self.model.pays, self._edges, batch.origin_ms, mapped)
+        return Answer({"pay": pay.values}, counts={"left_out": int((~mapped).sum())})
+
+    def tabulate(self, survey: Survey, context: Context) -> PayTable:
+        part, folder = survey.parts[0], context.folder.path if context.folder else None
+        tables, left_out = Tables([TraceTable(part.file.count, WIDTH, folder)]), _LeftOut()
+        blocks = blocks_of(survey, part, self.model.mean, block_size(self.values_per_trace))
+        execution = context.execution.counting(len(part.rows))
+        run_pass(self.pay, blocks, [IntoTables(tables), left_out], execution)
+        return PayTable(tables[0], left_out.count)
+
+
+class _LeftOut:
+    count = 0
+
+    @staticmethod
+    def prepare(solved: Solved) -> int:
+        return solved.answer.counts["left_out"] + int((solved.status == Status.MUTED).sum())
+
+    def take(self, prepared: int) -> None:
+        self.count += prepared
+
+

@@ -1,0 +1,1 @@
+"""From each trace's posterior to volumes, sites and realisations, with the errors traces share."""

@@ -1,0 +1,69 @@
+"""Places to drill: the thickest pay first, and then the best that is far enough from the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seisinv.core.arrays import Array, Indices
+from seisinv.io.records import Columns
+from seisinv.io.traces import TraceFile
+from seisinv.learning.lateral import spacing_m
+from seisinv.model.zones import BreakEven
+from seisinv.prospect.draws import shared_scores
+from seisinv.prospect.pay import Pay
+from seisinv.prospect.regions import Maps
+from seisinv.prospect.shared_errors import SOURCES, SharedErrors
+from seisinv.survey.lattice import Lattice
+
+_DRAWS = 4000
+_LEAST_CHANCE = 0.05
+
+
+def choose(maps: Maps, lattice: Lattice, count: int, apart_m: float) -> Indices:
+    """The sites' traces. A place with next to no chance of pay is no site."""
+    cells = np.argwhere(maps.inside & (maps.probability > _LEAST_CHANCE))
+    places = cells * spacing_m(lattice)
+    if lattice.steps is not None and lattice.metres_per_unit:
+        places = lattice.coordinates(*cells.T) * lattice.metres_per_unit
+    merit, chosen = maps.expected[tuple(cells.T)], []
+    while len(chosen) < count and len(merit) and merit.max() > 0:
+        best = merit.argmax()
+        chosen.append(lattice.traces[tuple(cells[best])])
+        merit[np.linalg.norm(places - places[best], axis=1) < max(apart_m, 1e-6)] = 0
+    return np.array(chosen, np.intp)
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    errors: SharedErrors
+    contact_ms: float | None
+    metres_per_ms: float
+    velocity_sd: float
+    break_even: BreakEven
+    seed: int
+
+    def __call__(self, file: TraceFile, rows: Indices, pay: Pay) -> Columns:
+        """With no pay as thickness 0, and with every shared error."""
+        local, velocity, *shared = shared_scores(self.seed, SOURCES + 2, _DRAWS)
+        thickness = pay.thickness(np.tile(local.astype(np.float32), (len(rows), 1)))
+        thickness = np.maximum(thickness + self.errors.at(pay) @ shared, 0) * (thickness > 0)
+        thickness = pay.above(thickness, self.contact_ms)
+        metres = thickness * self.metres_per_ms * np.maximum(1 + self.velocity_sd * velocity, 0)
+        profit = (metres if self.break_even.unit == "m" else thickness) - self.break_even.thickness
+        gain, loss = (np.maximum(sign * profit, 0).mean(axis=1) for sign in (1, -1))
+
+        def of_file(values: Array | Indices | None) -> Array | Indices:
+            return np.full(len(rows), np.nan) if values is None else values[rows]
+
+        return {
+            "site": np.arange(len(rows)) + 1,
+            **{name: of_file(getattr(file, name)) for name in ("inline", "crossline", "x", "y")},
+            "expected_thickness_m": metres.mean(axis=1),
+            "thickness_q10_m": np.quantile(metres, 0.1, axis=1),
+            "thickness_q90_m": np.quantile(metres, 0.9, axis=1),
+            "p_above_break_even": (profit > 0).mean(axis=1),
+            "expected_profit": gain - loss,
+            "value_of_information": np.minimum(gain, loss),
+            "top_ms": (pay.centre - pay.expected / np.maximum(pay.probability, 1e-9) / 2).astype(float),
+            "trace_number": rows + 1,
+        }

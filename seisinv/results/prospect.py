@@ -1,0 +1,48 @@
+"""The result of `prospect`."""
+
+from dataclasses import dataclass, field
+
+from seisinv.core.arrays import Array, Indices
+from seisinv.model.zones import BreakEven
+from seisinv.results.base import Section
+from seisinv.results.inversion import Inversion
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A well or a site."""
+
+    name: str
+    row: int
+    is_well: bool
+    along: float = 0.0
+    """Its place on its section."""
+    zone_ms: tuple[float, float] | None = None
+    """What a well logged, if it was tied."""
+    log: Array | None = None
+    """Rows of time and ln impedance."""
+
+
+@dataclass(frozen=True)
+class MarkedSection:
+    section: Section
+    markers: list[Marker]
+
+
+@dataclass(frozen=True)
+class ProspectMap:
+    thickness_m: Array
+    """Expected pay above any contact, (rows, columns), and NaN where there is no result."""
+    bodies: Indices
+    wells: list[Marker]
+    polygon: Array | None
+
+
+@dataclass(repr=False, kw_only=True)
+class ProspectResult(Inversion):
+    """One record. The tables are `sites`, `volumes`, `sources` and `exceedance`."""
+
+    command = "prospect"
+    break_even: BreakEven
+    map: ProspectMap
+    sections: list[MarkedSection] = field(default_factory=list)
