@@ -43,7 +43,14 @@ def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    homes = ("errors", "results.base", "api.inversion", "api.calibration", "api.tools", "api.prospect")
+    homes = (
+        "errors",
+        "results.base",
+        "api.inversion",
+        "api.calibration",
+        "api.tools",
+        "api.prospect",
+    )
     modules = (import_module(f"seisinv.{home}") for home in homes)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 

@@ -76,12 +76,16 @@ def _run(inputs: Inputs, settings: Settings, context: Context) -> ProspectResult
         _USUAL_PHASE_SD_DEG if tie.phase_sd_deg is None else tie.phase_sd_deg,
     )
     polygon = read_polygon(given.polygon, settings.text.decimal) if given.polygon else None
-    logs = [read_matrix(each, "survey.well_logs", "point") for each in settings.survey.well_logs or ()]
+    logs = [
+        read_matrix(each, "survey.well_logs", "point") for each in settings.survey.well_logs or ()
+    ]
 
     def command(problem: Problem) -> ProspectResult:
         velocity = required(problem.model.velocity, "zones.velocity")
         options = ProspectOptions(
-            break_even=required(build_break_even(problem.settings, problem.model), "decision.break_even"),
+            break_even=required(
+                build_break_even(problem.settings, problem.model), "decision.break_even"
+            ),
             velocity_sd=_USUAL_VELOCITY_SD * velocity if stated_sd is None else stated_sd,
             tie=tie_errors,
             polygon=polygon,

@@ -6,17 +6,17 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 from msgspec.structs import replace
 
 from seisinv.commands import check, learn, posterior, scale, simulate, svd, zones
 from seisinv.config.schema import Settings, required
-import numpy as np
 from seisinv.config.values import Source
-from seisinv.core.arrays import Array
-from seisinv.io.records import Columns
 from seisinv.config.wells import Well
+from seisinv.core.arrays import Array
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
+from seisinv.io.records import Columns
 from seisinv.model.axis import Span
 from seisinv.model.from_settings import (
     ZONE_KEYS,

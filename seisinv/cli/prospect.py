@@ -17,7 +17,9 @@ def _option(name: str, help: str, metavar: str) -> Any:
 
 def prospect(
     common: Common,
-    seismic: Annotated[list[str], typer.Argument(help=_SEISMIC, metavar="SEISMIC", show_default=False)],
+    seismic: Annotated[
+        list[str], typer.Argument(help=_SEISMIC, metavar="SEISMIC", show_default=False)
+    ],
     polygon: Annotated[str | None, _option("--polygon", "Rows of x and y.", "FILE")] = None,
     contact_ms: Annotated[
         float | None, _option("--contact-ms", "Only rock above this time counts.", "T")

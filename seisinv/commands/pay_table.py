@@ -44,5 +44,3 @@ class _LeftOut:
 
     def take(self, prepared: int) -> None:
         self.count += prepared
-
-

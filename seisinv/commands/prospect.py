@@ -1,39 +1,34 @@
 """`prospect`: how much there is, how sure that is, and where to drill."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from seisinv.commands.zone_totals import BINS, Bins, why_no_area, why_no_maps, why_no_volume
 from seisinv.commands.pay_table import PayJob
+from seisinv.commands.zone_totals import BINS, Bins, why_no_area, why_no_maps, why_no_volume
 from seisinv.core.arrays import Array, Mask
 from seisinv.core.fields import SmoothField
-from seisinv.engine.job import Answer
-from seisinv.engine.passes import block_size, run_pass
 from seisinv.engine.run import Context
-from seisinv.engine.table import Tables, TraceTable
 from seisinv.errors import ConfigError, InputError, ModelError
 from seisinv.io.records import Columns, Record
 from seisinv.learning.lateral import spacing_m
 from seisinv.learning.mapping import FEWEST_TRACES, Mapping, map_zones
-from seisinv.learning.neighbours import IntoTables
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven
 from seisinv.prospect import sites
-from seisinv.prospect.draws import DRAWS, FIRST_BODY, PROSPECT, Drawing, Sums, draw
-from seisinv.prospect.pay import WIDTH, Pay
+from seisinv.prospect.draws import DRAWS, PROSPECT, Drawing, draw
+from seisinv.prospect.pay import Pay
 from seisinv.prospect.realisations import Realisations
 from seisinv.prospect.regions import Maps, inside_polygon
 from seisinv.prospect.sections import marked_sections
-from seisinv.prospect.shared_errors import SOURCES, SharedErrors, TieErrors, sample_rows
+from seisinv.prospect.shared_errors import SharedErrors, TieErrors, sample_rows
 from seisinv.prospect.volumes import Volumes
 from seisinv.results.base import Arrays, Detail
 from seisinv.results.prospect import Marker, ProspectMap, ProspectResult
 from seisinv.results.store import RecordStore
-from seisinv.survey.blocks import Batch, blocks_of
-from seisinv.survey.layout import Part, Status, Survey
+from seisinv.survey.layout import Part, Survey
 
 _STAGES = 3
 _VOLUME_FIELDS = ("volume_mean_m3", "volume_q10_m3", "volume_q50_m3", "volume_q90_m3", "area_m2")
@@ -70,7 +65,9 @@ def prospect(
     maps = Maps.of(table, part.lattice, inside, options.contact_ms)
     drawing = _drawing(mapping, maps, options)
     realisations = Realisations(part, maps, options.realisations, context.folder)
-    sums = draw(drawing, table, part.lattice, maps, realisations.take, context.stage(2, _STAGES).execution)
+    sums = draw(
+        drawing, table, part.lattice, maps, realisations.take, context.stage(2, _STAGES).execution
+    )
     realisations.write()
 
     velocity_sd = options.velocity_sd / model.velocity
@@ -94,7 +91,9 @@ def prospect(
     wells, sections = _wells(model, options.logs), []
     if context.wants_figures:
         best = [Marker("Site 1", int(row), is_well=False) for row in chosen[:1]]
-        sections = marked_sections(job, mapping.survey.with_attached(BINS, Bins(None)), best + wells)
+        sections = marked_sections(
+            job, mapping.survey.with_attached(BINS, Bins(None)), best + wells
+        )
     return ProspectResult(
         model=model,
         unit=model.axis.unit,
@@ -127,13 +126,15 @@ def _inside(survey: Survey, options: ProspectOptions) -> Mask:
     if options.polygon is None:
         return np.ones(file.count, bool)
     if file.x is None or file.y is None:
-        raise InputError(f"A polygon needs coordinates, and {file.source} has none. See segy.x_byte.")
+        raise InputError(
+            f"A polygon needs coordinates, and {file.source} has none. See segy.x_byte."
+        )
     inside = inside_polygon(file.x, file.y, options.polygon)
     if not inside.any():
         raise InputError(
-            f"No trace lies inside the polygon, which begins at {options.polygon[0].tolist()}. The "
-            f"survey's first trace is at {[float(file.x[0]), float(file.y[0])]}. Give rows of x and "
-            "y, in the survey's own coordinates."
+            f"No trace lies inside the polygon, which begins at {options.polygon[0].tolist()}. "
+            f"The survey's first trace is at {[float(file.x[0]), float(file.y[0])]}. Give rows "
+            "of x and y, in the survey's own coordinates."
         )
     return inside
 
@@ -144,8 +145,8 @@ def _checked_mapping(model: Model, survey: Survey, context: Context) -> Mapping:
         raise ModelError(f"No volume and no sites. {reason}")
     if mapping.study is None or mapping.study.learned is None:
         raise ConfigError(
-            f"A prospect needs a wavelet and a line or cube of {FEWEST_TRACES} live traces or more, "
-            "with survey.learn or survey.couple on, to show what errors the traces share."
+            f"A prospect needs a wavelet and a line or cube of {FEWEST_TRACES} live traces or "
+            "more, with survey.learn or survey.couple on, to show what errors they share."
         )
     return mapping
 
@@ -207,7 +208,9 @@ def _assumptions(
     return {
         "break_even": [options.break_even.thickness, options.break_even.unit],
         "velocity": [model.velocity, options.velocity_sd],
-        "wells": [[well.name, well.thickness_ms * (model.metres_per_ms or 0)] for well in model.wells],
+        "wells": [
+            [well.name, well.thickness_ms * (model.metres_per_ms or 0)] for well in model.wells
+        ],
         "contact_ms": options.contact_ms,
         "has_polygon": options.polygon is not None,
         "minimum_volume_m3": options.minimum_volume_m3,

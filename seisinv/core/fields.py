@@ -23,7 +23,9 @@ class SmoothField:
         """(rows, columns, draws). Draw `k` is the same whatever `draws` is."""
         first_row, down = _splines(rows, self.ranges[0])
         first_column, across = _splines(columns, self.ranges[1])
-        knots = [self._noise(first_row + k, first_column, across.shape[1]) for k in range(down.shape[1])]
+        knots = [
+            self._noise(first_row + k, first_column, across.shape[1]) for k in range(down.shape[1])
+        ]
         return across @ np.tensordot(down, np.array(knots), 1)
 
     def _noise(self, row: int, first: int, count: int) -> Array:

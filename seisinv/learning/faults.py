@@ -138,9 +138,8 @@ def rival(setting: Setting, sample: Sample, independent: Independent) -> str | N
         causes.append((lead(fitted(start, -1.0)), f"{cause} {advice}"))
         other = fitted(wide.start())
         if zone := _zone_if_outside(wide, other, setting):
-            cause = (
-                f"A zone outside the ranges, at {zone.low:+.0f} to {zone.high:+.0f} ms, fits far better."
-            )
+            place = f"{zone.low:+.0f} to {zone.high:+.0f} ms"
+            cause = f"A zone outside the ranges, at {place}, explains the survey far better."
             advice = "Check that the horizon follows the right event, or widen the ranges."
             causes.append((lead(other), f"{cause} {advice}"))
     best, cause = max(causes, default=(0.0, ""))

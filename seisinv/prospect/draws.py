@@ -96,11 +96,20 @@ class Drawing:
 
 
 def draw(
-    drawing: Drawing, table: TraceTable, lattice: Lattice, maps: Maps, keep: Callable[[Realised], None], execution: Execution
+    drawing: Drawing,
+    table: TraceTable,
+    lattice: Lattice,
+    maps: Maps,
+    keep: Callable[[Realised], None],
+    execution: Execution,
 ) -> Sums:
     """Over the whole lattice. `keep` gets the realisations, a tile at a time."""
     height, width = _TILE if lattice.is_cube else (1, _TILE[0] * _TILE[1])
-    corners = [(r, c) for r in range(0, lattice.shape[0], height) for c in range(0, lattice.shape[1], width)]
+    corners = [
+        (r, c)
+        for r in range(0, lattice.shape[0], height)
+        for c in range(0, lattice.shape[1], width)
+    ]
     counted, bodies = execution.counting(len(corners)), int(maps.bodies.max())
 
     def pieces() -> Iterator[Piece]:
@@ -116,8 +125,11 @@ def draw(
                 everywhere = np.ones_like(inside)
                 member = [everywhere, inside, everywhere, inside]
                 member += [body == number + 1 for number in range(bodies)]
-                regions = np.array(member) * lattice.bins[traces[cells]].astype(np.float32)
-                rows, columns = range(row, row + len(traces)), range(column, column + traces.shape[1])
+                regions = np.array(member, np.float32) * lattice.bins[traces[cells]]
+                rows, columns = (
+                    range(row, row + len(traces)),
+                    range(column, column + traces.shape[1]),
+                )
                 yield Piece(rows, columns, cells, traces[cells], pay[pay.is_possible], regions)
 
     total = Sums(*(np.zeros((FIRST_BODY + bodies, size)) for size in (DRAWS, DRAWS, SOURCES)))

@@ -91,7 +91,7 @@ class Pay:
 
     def spread(self) -> Array:
         """About the sd of the thickness."""
-        ends = self.thickness(np.tile(np.float32([-1, 1]), (len(self.values), 1)))
+        ends = self.thickness(np.tile(np.array([-1, 1], np.float32), (len(self.values), 1)))
         return (ends[:, 1] - ends[:, 0]) / 2
 
     def above(self, thickness: Array, contact_ms: float | None) -> Array:

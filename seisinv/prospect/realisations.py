@@ -18,7 +18,9 @@ class Realisations:
         self._part, self._folder = part, folder
         self._is_mapped = np.append(np.isfinite(maps.expected), False)[part.lattice.cells]
         spill = folder.path if folder else None
-        self._tables = [TraceTable(part.file.count, 2, spill, share=1 / count) for _ in range(count)]
+        self._tables = [
+            TraceTable(part.file.count, 2, spill, share=1 / count) for _ in range(count)
+        ]
 
     def take(self, realised: Realised) -> None:
         for number, table in enumerate(self._tables):

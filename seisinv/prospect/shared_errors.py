@@ -49,9 +49,7 @@ class SharedErrors:
     """By which one sd of the phase moves a whole zone."""
 
     @classmethod
-    def measure(
-        cls, study: Study, rows: Indices, states: Array, tie: TieErrors
-    ) -> "SharedErrors":
+    def measure(cls, study: Study, rows: Indices, states: Array, tie: TieErrors) -> "SharedErrors":
         """`rows` are traces that may have pay, and `states` their probabilities."""
         neighbours, learned = study.neighbours, study.learned
         assert learned is not None
@@ -69,12 +67,19 @@ class SharedErrors:
             return zones.log_likelihood(zones.likelihood.evidence(changed.reshape(centred.shape)))
 
         def expected(factor: Array | complex) -> Array:
-            logs = np.log(np.maximum(states.T, 1e-30)) + _EVIDENCE_WEIGHT * (scores(factor) - before)
+            logs = np.log(np.maximum(states.T, 1e-30)) + _EVIDENCE_WEIGHT * (
+                scores(factor) - before
+            )
             weights = np.exp(logs - logs.max(axis=0))
             return pay @ weights / weights.sum(axis=0)
 
-        factors = [1 + _gain_sd(study, tie), np.exp(1j * np.radians(tie.phase_deg)), frequency**_TILT]
-        thicknesses, changes = np.zeros(1), np.zeros((len(factors), 1))
+        factors = [
+            1 + _gain_sd(study, tie),
+            np.exp(1j * np.radians(tie.phase_deg)),
+            frequency**_TILT,
+        ]
+        thicknesses: Array = np.zeros(1)
+        changes: Array = np.zeros((len(factors), 1))
         if len(rows):
             before = scores(1.0)
             each = np.array([expected(factor) - expected(1 / factor) for factor in factors]) / 2

@@ -22,10 +22,11 @@ _LEAST_CHANCE = 0.05
 def choose(maps: Maps, lattice: Lattice, count: int, apart_m: float) -> Indices:
     """The sites' traces. A place with next to no chance of pay is no site."""
     cells = np.argwhere(maps.inside & (maps.probability > _LEAST_CHANCE))
-    places = cells * spacing_m(lattice)
+    places: Array = cells * spacing_m(lattice)
     if lattice.steps is not None and lattice.metres_per_unit:
         places = lattice.coordinates(*cells.T) * lattice.metres_per_unit
-    merit, chosen = maps.expected[tuple(cells.T)], []
+    merit = maps.expected[tuple(cells.T)]
+    chosen: list[int] = []
     while len(chosen) < count and len(merit) and merit.max() > 0:
         best = merit.argmax()
         chosen.append(lattice.traces[tuple(cells[best])])
@@ -64,6 +65,8 @@ class Appraisal:
             "p_above_break_even": (profit > 0).mean(axis=1),
             "expected_profit": gain - loss,
             "value_of_information": np.minimum(gain, loss),
-            "top_ms": (pay.centre - pay.expected / np.maximum(pay.probability, 1e-9) / 2).astype(float),
+            "top_ms": (pay.centre - pay.expected / np.maximum(pay.probability, 1e-9) / 2).astype(
+                float
+            ),
             "trace_number": rows + 1,
         }

@@ -7,7 +7,15 @@ import numpy as np
 from seisinv.core.arrays import Array
 from seisinv.io.records import Columns, Record, from_rows
 from seisinv.prospect import shared_errors
-from seisinv.prospect.draws import CONTACT, FIRST_BODY, POLYGON, PROSPECT, SURVEY, Sums, shared_scores
+from seisinv.prospect.draws import (
+    CONTACT,
+    FIRST_BODY,
+    POLYGON,
+    PROSPECT,
+    SURVEY,
+    Sums,
+    shared_scores,
+)
 from seisinv.prospect.shared_errors import SOURCES
 
 _VELOCITY = SOURCES

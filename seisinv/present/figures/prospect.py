@@ -10,7 +10,17 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from matplotlib.transforms import Affine2D
 
 from seisinv.present.figures import style
-from seisinv.present.figures.style import BLUE, EMPTY, GREEN, GREY, INK, ORANGE, SKY, YELLOW, Picture
+from seisinv.present.figures.style import (
+    BLUE,
+    EMPTY,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    SKY,
+    YELLOW,
+    Picture,
+)
 from seisinv.present.numbers import short
 from seisinv.results.prospect import MarkedSection, Marker, ProspectResult
 from seisinv.survey.lattice import Lattice
@@ -33,7 +43,7 @@ def _map(result: ProspectResult, lattice: Lattice) -> Picture:
     # From column and row to the map. With no coordinates, the map is in line numbers.
     matrix = np.diag([lattice.crosslines.step, lattice.inlines.step, 1.0])
     matrix[:2, 2] = lattice.crosslines.first, lattice.inlines.first
-    if lattice.steps is not None:
+    if lattice.steps is not None and lattice.origin is not None:
         matrix[:2] = np.column_stack([lattice.steps[1], lattice.steps[0], lattice.origin])
     to_map, (height, width) = Affine2D(matrix), lattice.shape
     outline = to_map.transform([(x, y) for x in (-0.5, width - 0.5) for y in (-0.5, height - 0.5)])
@@ -44,7 +54,7 @@ def _map(result: ProspectResult, lattice: Lattice) -> Picture:
         thickness,
         cmap=mpl.colormaps["YlGnBu"].with_extremes(bad=EMPTY),
         vmin=0,
-        vmax=max(np.nanmax(thickness, initial=0), _break_even_m(result), 1),
+        vmax=float(np.nanmax(thickness, initial=max(_break_even_m(result), 1))),
         origin="lower",
         extent=(-0.5, width - 0.5, -0.5, height - 0.5),
         transform=on_map,
@@ -53,18 +63,24 @@ def _map(result: ProspectResult, lattice: Lattice) -> Picture:
     if min(thickness.shape) > 1 and np.nanmax(thickness, initial=0) > _break_even_m(result):
         columns, rows = (np.arange(0, count, stride) for count in (width, height))
         levels = [_break_even_m(result)]
-        ax.contour(columns, rows, thickness, levels, colors=ORANGE, linewidths=1.8, transform=on_map)
+        ax.contour(
+            columns, rows, thickness, levels, colors=ORANGE, linewidths=1.8, transform=on_map
+        )
         ax.plot([], [], color=ORANGE, lw=1.8, label="Worth drilling")
     if shown.polygon is not None:
         corners = np.vstack([shown.polygon, shown.polygon[:1]])
         ax.plot(*corners.T, color=INK, ls="--", lw=1.4, label="Polygon")
 
-    def mark(rows: list[int], names: list[str], label: str, offset: tuple[int, int], **look: object) -> None:
+    def mark(
+        rows: list[int], names: list[str], label: str, offset: tuple[int, int], **look: object
+    ) -> None:
         if rows:
             points = to_map.transform(np.column_stack(np.divmod(lattice.cells[rows], width)[::-1]))
             ax.plot(*points.T, ls="", mec=INK, label=label, **look)  # type: ignore[arg-type]
             for name, point in zip(names, points, strict=True):
-                ax.annotate(name, point, offset, textcoords="offset points", size=11, path_effects=_HALO)
+                ax.annotate(
+                    name, point, offset, textcoords="offset points", size=11, path_effects=_HALO
+                )
 
     wells, sites = shown.wells, result.tables["sites"]
     names = [style.literal(each.name) for each in wells]
@@ -106,7 +122,9 @@ def _volume(result: ProspectResult) -> Picture:
     for name, level in (("Low", 10), ("Middle", 50), ("High", 90)):
         point = record[f"volume_q{level}_m3"] / 1e6, 1 - level / 100
         upper.plot(*point, "o", color=INK)
-        upper.annotate(f"{name}: {short(point[0])}", point, (8, 4), textcoords="offset points", size=11)
+        upper.annotate(
+            f"{name}: {short(point[0])}", point, (8, 4), textcoords="offset points", size=11
+        )
     if (minimum := result.digest["minimum_volume_m3"]) is not None:
         upper.axvline(minimum / 1e6, color=ORANGE, ls="--", label="Minimum for success")
         upper.legend(loc="upper right")
@@ -116,7 +134,9 @@ def _volume(result: ProspectResult) -> Picture:
     names = [name.capitalize() for name in sources["source"]]
     lower.barh(names, high - low, 0.6, low, color=SKY, edgecolor=BLUE)
     lower.invert_yaxis()
-    lower.set(title="Low to high, with one uncertainty at a time", xlabel="Gross rock volume (million m³)")
+    lower.set(
+        title="Low to high, with one uncertainty at a time", xlabel="Gross rock volume (million m³)"
+    )
     return Picture("volume", "The range of the volume, and what makes it wide.", figure)
 
 
@@ -149,6 +169,20 @@ def _marker(ax: Axes, marker: Marker, width: float) -> None:
     if marker.log is not None:
         times, values = marker.log.T
         swing = (values - np.median(values)) / (np.ptp(values) or 1) * 2 * width
-        ax.plot(marker.along + swing, times, color=BLUE, lw=1.2, path_effects=_HALO, label="Impedance log")
+        ax.plot(
+            marker.along + swing,
+            times,
+            color=BLUE,
+            lw=1.2,
+            path_effects=_HALO,
+            label="Impedance log",
+        )
     if marker.zone_ms is not None:
-        ax.plot([marker.along] * 2, marker.zone_ms, color=GREEN, lw=5, solid_capstyle="butt", label="Reservoir in the well")
+        ax.plot(
+            [marker.along] * 2,
+            marker.zone_ms,
+            color=GREEN,
+            lw=5,
+            solid_capstyle="butt",
+            label="Reservoir in the well",
+        )

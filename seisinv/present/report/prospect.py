@@ -12,7 +12,11 @@ _REPEATED = ("zones", "synth")
 def prospect_page(runs: list[Run]) -> Page | None:
     """If exactly one of the runs appraised a prospect."""
     found = [run for run in runs if run.manifest.command == "prospect"]
-    if len(found) != 1 or len(found[0].records) != 1 or "break_even" not in found[0].manifest.digest:
+    if (
+        len(found) != 1
+        or len(found[0].records) != 1
+        or "break_even" not in found[0].manifest.digest
+    ):
         return None
     run, others = found[0], [each for each in runs if each is not found[0]]
     if any(each.manifest.command == "decide" for each in others):

@@ -24,9 +24,10 @@ def recommendation(record: Record, sites: list[Record], digest: dict[str, Any]) 
     if not sites:
         return "Do not drill: the seismic shows no reservoir here."
     best = sites[0]
+    low, high = best["thickness_q10_m"], best["thickness_q90_m"]
     thickness = (
-        f"{best['expected_thickness_m']:.0f} m of reservoir is expected (low {best['thickness_q10_m']:.0f}, "
-        f"high {best['thickness_q90_m']:.0f}), against a break-even of {break_even(digest)}"
+        f"{best['expected_thickness_m']:.0f} m of reservoir is expected (low {low:.0f}, high "
+        f"{high:.0f}), against a break-even of {break_even(digest)}"
     )
     if record["drill"]:
         return f"Drill at site 1, {place(best)}. There, {thickness}."
