@@ -36,7 +36,7 @@ def appraise(case):
 
 def main(folder, seeds=SEEDS):
     heading(
-        f"Prospects on {len(SANDS)} earths, seeds {seeds[0]} to {seeds[-1]}; median (least to most)",
+        f"Prospects, seeds {seeds[0]} to {seeds[-1]}; median (least to most)",
         "Sand",
         "Earths",
         "Volume in `q10`–`q90`",

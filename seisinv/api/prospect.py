@@ -66,9 +66,9 @@ def prospect(
 
 
 def _run(inputs: Inputs, settings: Settings, context: Context) -> ProspectResult:
+    from seisinv.appraisal.shared_errors import TieErrors
     from seisinv.commands.prospect import ProspectOptions, prospect
     from seisinv.io.polygons import read_polygon
-    from seisinv.prospect.shared_errors import TieErrors
 
     given, tie, stated_sd = settings.prospect, settings.calibration, settings.zones.velocity_sd
     tie_errors = TieErrors(

@@ -16,6 +16,7 @@ from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
+from seisinv.errors import printable
 from seisinv.io.records import Columns
 from seisinv.model.axis import Span
 from seisinv.model.from_settings import (
@@ -62,6 +63,12 @@ def _open(inputs: Inputs, settings: Settings, needs: Sequence[str]) -> Problem:
 
     if survey is not None and (model.learns or model.couples):
         model = with_wells(model, survey, settings, measure)
+        if len(names := settings.survey.well_names or ()) == len(settings.calibration.wells):
+            named = (
+                dataclasses.replace(each, name=printable(names[each.number]))
+                for each in model.wells
+            )
+            model = dataclasses.replace(model, wells=tuple(named))
     return Problem(model, survey, settings)
 
 
@@ -161,7 +168,10 @@ def _tied_log(tie: Columns) -> Array:
 
 def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) -> None:
     """Add to a calibration all that the rest of the survey teaches, if zones can be scored."""
-    settings = replace(result.settings, survey=replace(result.settings.survey, well_traces=None))
+    settings = result.settings
+    names = list(map(str, result["trace"])) if settings.calibration.wells else None
+    anew = replace(settings.survey, well_traces=None, well_names=names, well_logs=None)
+    settings = replace(settings, survey=anew)
     zones = settings.zones
     if zones.top is None or zones.base is None or not (zones.classes or zones.contrast is not None):
         return

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from seisinv.appraisal.pay import WIDTH, Pay
 from seisinv.commands.zones import ZonesJob
 from seisinv.engine.job import Answer
 from seisinv.engine.passes import Solved, block_size, run_pass
 from seisinv.engine.run import Context
 from seisinv.engine.table import Tables, TraceTable
 from seisinv.learning.neighbours import IntoTables
-from seisinv.prospect.pay import WIDTH, Pay
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Status, Survey
 

@@ -6,6 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from seisinv.appraisal import sites
+from seisinv.appraisal.draws import DRAWS, PROSPECT, Drawing, draw
+from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.realisations import Realisations
+from seisinv.appraisal.regions import Maps, inside_polygon
+from seisinv.appraisal.sections import marked_sections
+from seisinv.appraisal.shared_errors import SharedErrors, TieErrors, sample_rows
+from seisinv.appraisal.volumes import Volumes
 from seisinv.commands.pay_table import PayJob
 from seisinv.commands.zone_totals import BINS, Bins, why_no_area, why_no_maps, why_no_volume
 from seisinv.core.arrays import Array, Mask
@@ -17,14 +25,6 @@ from seisinv.learning.lateral import spacing_m
 from seisinv.learning.mapping import FEWEST_TRACES, Mapping, map_zones
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven
-from seisinv.prospect import sites
-from seisinv.prospect.draws import DRAWS, PROSPECT, Drawing, draw
-from seisinv.prospect.pay import Pay
-from seisinv.prospect.realisations import Realisations
-from seisinv.prospect.regions import Maps, inside_polygon
-from seisinv.prospect.sections import marked_sections
-from seisinv.prospect.shared_errors import SharedErrors, TieErrors, sample_rows
-from seisinv.prospect.volumes import Volumes
 from seisinv.results.base import Arrays, Detail
 from seisinv.results.prospect import Marker, ProspectMap, ProspectResult
 from seisinv.results.store import RecordStore

@@ -17,6 +17,8 @@ class Survey(Section, frozen=True):
     """Let neighbouring traces and wells inform each other's zone."""
     well_traces: dict[str, list[Number]] | None = None
     """The seismic at each well, as `calibrate` tied it."""
+    well_names: list[str] | None = None
+    """As their LAS files give them."""
     well_logs: list[Source] | None = None
     """Time and ln impedance in each well, as `calibrate` tied it, for figures."""
 

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seisinv.core.arrays import Array
-from seisinv.io.records import Columns, Record, from_rows
-from seisinv.prospect import shared_errors
-from seisinv.prospect.draws import (
+from seisinv.appraisal import shared_errors
+from seisinv.appraisal.draws import (
     CONTACT,
     FIRST_BODY,
     POLYGON,
@@ -16,7 +14,9 @@ from seisinv.prospect.draws import (
     Sums,
     shared_scores,
 )
-from seisinv.prospect.shared_errors import SOURCES
+from seisinv.appraisal.shared_errors import SOURCES
+from seisinv.core.arrays import Array
+from seisinv.io.records import Columns, Record, from_rows
 
 _VELOCITY = SOURCES
 _LEVELS = (10, 50, 90)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from seisinv.appraisal.draws import Realised
+from seisinv.appraisal.regions import Maps
 from seisinv.core.arrays import Array
 from seisinv.engine.table import TraceTable
 from seisinv.io.folder import OutputFolder
 from seisinv.io.records import horizon_bytes
-from seisinv.prospect.draws import Realised
-from seisinv.prospect.regions import Maps
 from seisinv.survey.layout import Part
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
+from seisinv.appraisal.pay import Pay
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.engine.table import TraceTable
-from seisinv.prospect.pay import Pay
 from seisinv.survey.lattice import Lattice
 
 _MOST_BODIES = 12

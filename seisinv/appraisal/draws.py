@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.regions import Maps
+from seisinv.appraisal.shared_errors import SOURCES, SharedErrors
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.fields import SmoothField
 from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.table import TraceTable
-from seisinv.prospect.pay import Pay
-from seisinv.prospect.regions import Maps
-from seisinv.prospect.shared_errors import SOURCES, SharedErrors
 from seisinv.survey.lattice import Lattice
 
 DRAWS = 400

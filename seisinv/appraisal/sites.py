@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seisinv.appraisal.draws import shared_scores
+from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.regions import Maps
+from seisinv.appraisal.shared_errors import SOURCES, SharedErrors
 from seisinv.core.arrays import Array, Indices
 from seisinv.io.records import Columns
 from seisinv.io.traces import TraceFile
 from seisinv.learning.lateral import spacing_m
 from seisinv.model.zones import BreakEven
-from seisinv.prospect.draws import shared_scores
-from seisinv.prospect.pay import Pay
-from seisinv.prospect.regions import Maps
-from seisinv.prospect.shared_errors import SOURCES, SharedErrors
 from seisinv.survey.lattice import Lattice
 
 _DRAWS = 4000
