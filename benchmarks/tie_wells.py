@@ -33,11 +33,15 @@ def ricker(phase_deg=0.0, peak_hz=30.0):
     return wavelet.ricker(lags, 1000 / peak_hz, np.radians(phase_deg))
 
 
-def band_pass(low_hz, high_hz, phase_deg, tilt=0.0):
-    """A Butterworth band, whose amplitude also falls by `exp(−tilt)` across it: no Ricker."""
+def band_pass(low_hz, high_hz, phase_deg, tilt=0.0, lag=0.0):
+    """A Butterworth band, whose amplitude also falls by `exp(−tilt)` across it: no Ricker.
+
+    `lag` is the phase in radians that an uncorrected low-cut filter leaves at its corner.
+    """
     frequencies = np.fft.rfftfreq(8192, FINE / 1000)[1:]
     amplitude = 1 / (1 + (low_hz / frequencies) ** 4) / (1 + (frequencies / high_hz) ** 8)
-    spectrum = amplitude * np.exp(1j * np.radians(phase_deg) - tilt * frequencies / high_hz)
+    phase = np.radians(phase_deg) + 2 * lag / (1 + (frequencies / low_hz) ** 2)
+    spectrum = amplitude * np.exp(1j * phase - tilt * frequencies / high_hz)
     values = np.fft.irfft(np.append(0, spectrum))[np.arange(-600, 601)] * np.hanning(1201)
     return values / np.abs(signal.hilbert(values)).max()
 
@@ -118,7 +122,7 @@ def real_log(path):
     return values - values.mean()
 
 
-def drifting_well(folder, rng, log, noises, length_ms, phase_deg, drift_ms=20.0):
+def drifting_well(folder, rng, log, noises, length_ms, phase_deg, drift_ms=20.0, lag=0.0):
     """A stretch of `log` under a band-pass wavelet, with a stretch of one of `noises` added."""
     count = min(len(log), int((length_ms + 200) / FINE))
     first = rng.integers(len(log) - count + 1)
@@ -126,7 +130,9 @@ def drifting_well(folder, rng, log, noises, length_ms, phase_deg, drift_ms=20.0)
     margin = min(100, STEP * round((count * FINE - length_ms) / 2 / STEP))
     axis = np.arange(900 + margin, 900 + margin + length_ms, STEP)
     shifts = rng.uniform(-15, 15) + drift(rng, times, axis[[0, -1]], drift_ms)
-    taps = 1e4 * band_pass(rng.uniform(7, 14), rng.uniform(40, 65), phase_deg, rng.uniform(0, 1.5))
+    taps = 1e4 * band_pass(
+        rng.uniform(5, 14), rng.uniform(40, 65), phase_deg, rng.uniform(0, 1.5), lag
+    )
     start = rng.integers(noises.shape[1] - len(axis) + 1)
     noise = noises[rng.integers(len(noises)), start : start + len(axis)]
     noise = rng.uniform(0.3, 0.7) * (noise - noise.mean()) / noise.std()

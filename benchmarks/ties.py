@@ -174,7 +174,14 @@ def against_pylops(folder, logs, noises, seeds):
         for seed in seeds:
             rng, length = np.random.default_rng([seed, number]), (500, 900)[seed % 2]
             made = tie_wells.drifting_well(
-                folder, rng, log, noises, length, some_phase(rng), length / 45
+                folder,
+                rng,
+                log,
+                noises,
+                length,
+                some_phase(rng),
+                length / 45,
+                lag=rng.normal(0, 0.6),
             )
             records.append(compare(made.trace, {"las": made.las}, made.times, made.truth))
         found = fields(records)

@@ -25,7 +25,7 @@ _VELOCITY_ERRORS = np.array([0.004, 0.012, 0.03])
 """The sds that the relative error of a well's velocities may have. The evidence weighs them."""
 _LARGEST_TURN = 0.6
 """In radians: as far as one round may move the phase, or a warp at the dominant frequency."""
-_NOISE_MEMORY = 0.75
+_NOISE_MEMORY = 1.0
 """The order of the noise's autoregression, in dominant periods; at least 6."""
 
 

@@ -23,12 +23,12 @@ from seisinv.core.arrays import Array
 GAIN, PERIOD, PHASE = range(3)
 """The first unknowns. The cosines' weights follow, and then the sines'."""
 
-_HALF_LENGTH = 2.5
+_HALF_LENGTH = 3
 """In dominant periods."""
 _SIZES = (0.12, 0.3, 0.7)
 """Of the change to the spectrum, as a share of it."""
 _SMOOTHNESS = (0.25, 0.6, 1.5)
-"""Its correlation length, in dominant frequencies."""
+"""Its correlation length, in the logarithm of frequency."""
 _PHASE_WOBBLE = (0.05, 0.2)
 """The sd of the phase about its constant part, in radians."""
 _CHANCE_OF_RICKER = 0.1
@@ -91,14 +91,16 @@ class WaveletPrior:
         at_peak = reflections[seismic.argmax()]
         spectrum = np.sqrt(seismic / (reflections + 0.1 * at_peak)) / half
         roots = [np.zeros((2 * len(frequencies) + 3,) * 2)]
-        apart = np.subtract.outer(frequencies, frequencies) * period
+        apart = np.log(np.divide.outer(frequencies, frequencies))
+        # Low-cut filters and ghosts leave most doubt below the dominant frequency.
+        doubt = np.sqrt(np.maximum(1 / (frequencies * period), 1))
         # A phase that is straight in frequency is a rotation and a shift, which are apart.
         line = np.column_stack([np.ones(len(frequencies)), frequencies])
         fit = np.linalg.pinv(line * spectrum[:, None]) * spectrum
         not_straight = np.eye(len(line)) - line @ fit
         for size, smoothness, wobble in product(_SIZES, _SMOOTHNESS, _PHASE_WOBBLE):
             correlation = np.exp(-0.5 * (apart / smoothness) ** 2) + 1e-6 * np.eye(len(apart))
-            root = np.linalg.cholesky(correlation)
+            root = doubt[:, None] * np.linalg.cholesky(correlation)
             blocks = (
                 spectrum[:, None] * each for each in (size * root, wobble * not_straight @ root)
             )
