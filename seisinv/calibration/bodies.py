@@ -8,10 +8,13 @@ import numpy as np
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import factorise
 
-DETECTABLE = 2.5
+DETECTABLE = 2.0
 """Standard errors that a contrast must reach."""
 
-_CLEAR = 3.5
+LEAST_SPREAD = 0.2
+"""A well cannot show how a contrast varies away from it, so the sd is at least this share."""
+
+_CLEAR = 3.0
 """The same for a body that was searched for, since the search finds something in any log."""
 
 _SAME_BODY = 0.8
@@ -43,6 +46,23 @@ class ZoneCheck:
     nearby: Body | None
     """A clear body that is not the stated one. It is given only if the zone is not found."""
     is_found: bool
+
+
+def with_support(checks: list[ZoneCheck | None]) -> list[ZoneCheck | None]:
+    """A zone too thin to show by itself is found if it agrees with the wells that show theirs."""
+    shown = [check.stated.contrast for check in checks if check and check.is_found]
+    if not shown:
+        return checks
+    contrast = float(np.mean(shown))
+
+    def supported(check: ZoneCheck) -> ZoneCheck:
+        stated, nearby = check.stated, check.nearby
+        spread = np.hypot(stated.error, LEAST_SPREAD * contrast)
+        agrees = abs(stated.contrast - contrast) < 2 * spread
+        is_misplaced = nearby and nearby.contrast * contrast > 0 and nearby.overlap(stated) > -0.3
+        return ZoneCheck(stated, None, True) if agrees and not is_misplaced else check
+
+    return [supported(check) if check else None for check in checks]
 
 
 class BodyFit:

@@ -137,7 +137,7 @@ class WaveletPrior:
 
     def solve(self, equations: Equations, shape: Shape) -> Solution:
         """The posterior, averaged by evidence over kinds of departure, and zero or any phase."""
-        roots, centres, log_priors = self._hypotheses(shape)
+        roots, centres, log_priors = self.hypotheses(shape)
         products, matches = equations
         transposed = roots.swapaxes(1, 2)
         precisions = np.eye(len(matches)) + transposed @ products @ roots
@@ -157,7 +157,7 @@ class WaveletPrior:
         covariance = np.tensordot(weights, roots @ inverses @ transposed, 1)
         return Solution(mean, covariance + (means - mean).T * weights @ (means - mean), is_free)
 
-    def _hypotheses(self, shape: Shape) -> tuple[Array, Array, Array]:
+    def hypotheses(self, shape: Shape) -> tuple[Array, Array, Array]:
         """Roots of the unknowns' prior covariances, their prior means, and their log chances."""
         count = len(self.roots)
         roots = np.concatenate([self.roots, self.roots])

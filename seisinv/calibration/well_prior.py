@@ -7,13 +7,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from seisinv.calibration import logs
-from seisinv.calibration.bodies import BodyFit, ZoneCheck
+from seisinv.calibration.bodies import BodyFit, ZoneCheck, with_support
 from seisinv.calibration.search import TieData
 from seisinv.calibration.warp import Warp
 from seisinv.calibration.well_site import WellSite
 from seisinv.config.files import Window
 from seisinv.config.schema import Select, Settings
-from seisinv.core.arrays import Array, Mask
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError
 from seisinv.model.axis import ProfileAxis, Span
 from seisinv.model.background import background
@@ -126,7 +126,7 @@ def fit_prior(tied: list[TiedLog], settings: Settings) -> WellPrior:
             departures.append(log.in_window(shale - backgrounds[-1]))
         at_wells = logs.stationary_fit(departures, step)
         pairs = list(zip(tied, backgrounds, strict=True))
-        zones = [_check_zone(log, mean, at_wells) for log, mean in pairs]
+        zones = [_check_zone(log, mean, at_wells, smoothing) for log, mean in pairs]
     bodies = [log.values - log.without_zone(zone) for log, zone in zip(tied, zones, strict=True)]
     slow_zones = [logs.smoothed(body, BACKGROUND_SD_MS / step) for body in bodies]
     fast = [
@@ -135,32 +135,42 @@ def fit_prior(tied: list[TiedLog], settings: Settings) -> WellPrior:
     ]
     with_zones = logs.stationary_fit(fast, step)
     elsewhere = logs.stationary_fit(departures, step, smoothing)
-    return WellPrior(backgrounds, zones, at_wells, slow_zones, with_zones, elsewhere)
+    return WellPrior(backgrounds, with_support(zones), at_wells, slow_zones, with_zones, elsewhere)
 
 
-def _check_zone(log: TiedLog, mean: Array, prior: StationaryPrior) -> ZoneCheck | None:
+def _check_zone(
+    log: TiedLog, mean: Array, prior: StationaryPrior, smoothing_ms: float
+) -> ZoneCheck | None:
     if log.zone is None:
         return None
+    near, covariance = _around(log, log.zone, prior, _AROUND_ZONE_MS)
+    inside, departure, inflation = log.in_zone[near], log.values - mean, 1.0
+    if smoothing_ms:
+        # The background takes up this share of any error in the contrast, and hands it back.
+        slow = logs.smoothed(log.in_zone, smoothing_ms / log.step)[near]
+        share = BodyFit(log.times[near], log.step, slow, covariance).of(*log.zone, inside).contrast
+        inflation = (1 - min(share, 0.8)) ** -2
+    fit = BodyFit(log.times[near], log.step, departure[near], inflation * covariance)
+    check = fit.check(fit.of(*log.zone, inside))
+    if check.is_found or check.nearby:
+        return check
+    near, covariance = _around(log, log.zone, prior, _BODY_SEARCH_MS)
+    wider = BodyFit(log.times[near], log.step, departure[near], inflation * covariance)
+    return changed(wider.check(check.stated), is_found=False)
 
-    def fit_within(reach: float) -> tuple[BodyFit, Array]:
-        assert log.zone is not None
-        is_near = (log.times > log.zone.low - reach) & (log.times < log.zone.high + reach)
-        near = np.flatnonzero(log.measured & is_near)
-        if not (log.in_zone[near] > 0.05).any():
-            raise InputError(
-                f"{log.site.timed.logs.source} has no readings in its zone, {log.zone.low:.0f} to "
-                f"{log.zone.high:.0f} ms, so it shows no contrast. Correct or remove the zone."
-            )
-        offsets = near - near[0]
-        covariance = prior.covariance(ProfileAxis(offsets[-1] + 1, step_ms=log.step))
-        # The white share keeps the estimate from resting on the exact depth of the zone's edges.
-        covariance = 0.75 * covariance[offsets][:, offsets] + 0.25 * prior.variance * np.eye(
-            len(near)
+
+def _around(
+    log: TiedLog, zone: Span, prior: StationaryPrior, reach: float
+) -> tuple[Indices, Array]:
+    """The logged samples within `reach` of the zone, and their covariance."""
+    is_near = (log.times > zone.low - reach) & (log.times < zone.high + reach)
+    near = np.flatnonzero(log.measured & is_near)
+    if not (log.in_zone[near] > 0.05).any():
+        raise InputError(
+            f"{log.site.timed.logs.source} has no readings in its zone, {zone.low:.0f} to "
+            f"{zone.high:.0f} ms, so it shows no contrast. Correct or remove the zone."
         )
-        departure = (log.values - mean)[near]
-        return BodyFit(log.times[near], log.step, departure, covariance), log.in_zone[near]
-
-    fit, inside = fit_within(_AROUND_ZONE_MS)
-    stated = fit.of(*log.zone, inside)
-    check = fit.check(stated)
-    return check if check.is_found or check.nearby else fit_within(_BODY_SEARCH_MS)[0].check(stated)
+    offsets = near - near[0]
+    covariance = prior.covariance(ProfileAxis(offsets[-1] + 1, step_ms=log.step))
+    # The white share keeps the estimate from resting on the exact depth of the zone's edges.
+    return near, 0.75 * covariance[offsets][:, offsets] + 0.25 * prior.variance * np.eye(len(near))

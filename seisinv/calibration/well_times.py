@@ -121,4 +121,6 @@ def read_well(well: Well, decimal: str | None) -> TimedWell:
     known = read_time_depth(logs, well, decimal)
     down = known.borehole.down(logs.depth_m)
     times = log_tools.reading_times(down, logs.velocity, known.depth_m, known.time_ms)
-    return TimedWell(well, logs, known.borehole, down, times, known.origin)
+    is_assumed = logs.depth_kind == "md" and well.deviation is None and "TVD" in known.origin
+    origin = known.origin + (", for a vertical well" if is_assumed else "")
+    return TimedWell(well, logs, known.borehole, down, times, origin)

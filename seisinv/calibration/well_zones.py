@@ -5,15 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from seisinv.calibration.bodies import ZoneCheck
+from seisinv.calibration.bodies import LEAST_SPREAD, ZoneCheck
 from seisinv.calibration.well_prior import TiedLog
 from seisinv.config.wells import Well
 from seisinv.core.likelihood import Contrast
 from seisinv.model.axis import Span
 from seisinv.model.to_settings import ZoneEstimate, rounded
-
-_LEAST_SPREAD = 0.2
-"""A well cannot show how a contrast varies away from it, so the sd is at least this share."""
 
 _TOP_SLACK_MS = 24
 
@@ -75,10 +72,13 @@ def described_well(log: TiedLog, zone: LoggedZone | None) -> Well:
 def zone_estimate(zones: list[LoggedZone], window: Span, step: float) -> ZoneEstimate:
     """The contrast with its spread, and ranges around the zones."""
     contrasts = np.array([zone.contrast for zone in zones])
-    contrast = float(contrasts.mean())
-    between = float(contrasts.var(ddof=1)) if len(zones) > 1 else 0.0
-    of_mean = np.mean([zone.error**2 for zone in zones]) / len(zones)
-    spread = float(np.sqrt(of_mean + max(between, (_LEAST_SPREAD * contrast) ** 2)))
+    errors = np.array([zone.error for zone in zones])
+    weights = 1 / (errors**2 + (LEAST_SPREAD * contrasts.mean()) ** 2)
+    weights /= weights.sum()
+    contrast = float(weights @ contrasts)
+    between = float(np.cov(contrasts, aweights=weights)) if len(zones) > 1 else 0.0
+    of_mean = float(weights**2 @ errors**2)
+    spread = float(np.sqrt(of_mean + max(between, (LEAST_SPREAD * contrast) ** 2)))
     tops, bases = np.array([np.subtract(zone.times, zone.pick) for zone in zones]).T
     slack, thickness = max(_TOP_SLACK_MS, 2 * step), (bases - tops).max()
     wanted = [tops.min() - slack, tops.max() + slack, bases.max() + max(slack, thickness)]

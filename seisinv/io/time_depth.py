@@ -1,7 +1,5 @@
 """The two-way time of a well's depths: from a table, a LAS curve, an anchor or the water depth."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,15 +10,13 @@ from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError, SeisinvError
+from seisinv.io import shots
 from seisinv.io.deviation import Borehole, read_deviation
 from seisinv.io.well_tables import (
     FOOT,
-    DepthKind,
     WellTable,
     downwards,
-    metres_in,
     read_well_table,
-    unit_of,
 )
 from seisinv.io.wells import Logs, is_las, read_logs
 
@@ -28,9 +24,6 @@ WATER_VELOCITY = 1480.0
 _TYPICAL_VELOCITY = 3000.0
 _AGREEMENT = 1.6
 """Times from a table and from the sonic never differ by this factor, unless a unit is wrong."""
-
-_PICKING_ERROR_MS = 5.0
-"""How far a check shot may be from its repeat, or earlier than the one above it."""
 
 
 @dataclass(frozen=True)
@@ -43,17 +36,6 @@ class TimeDepth:
     borehole: Borehole
     origin: str
     """Where the times come from, in a few words."""
-
-
-class _Columns(NamedTuple):
-    """One way to read a table."""
-
-    kind: DepthKind
-    depth: int
-    time: int
-    metres_per_unit: float
-    is_guess: bool = False
-    """Whether the unit is neither stated nor that of the logs."""
 
 
 class _Fit(NamedTuple):
@@ -136,44 +118,11 @@ def _from_curve(timed: Logs, hole: Borehole) -> TimeDepth:
             "--anchor DEPTH,MS, or --kb, --water-depth and --replacement-velocity."
         )
     down = hole.down(timed.depth_m, timed.depth_kind, timed.source)
-    found = TimeDepth(*_rising(down, timed.time_ms, timed.source), hole, "time curve")
+    found = TimeDepth(*shots.rising(down, timed.time_ms, timed.source), hole, "time curve")
     ratio = _against_sonic(found)
     if hole.logs.velocity is not None and abs(np.log(ratio)) > np.log(_AGREEMENT):
         raise _misfit(f"The curve {timed.curves['time']} of {timed.source}", ratio, hole.logs)
     return found
-
-
-def _rising(depth: Array, time: Array, source: str) -> tuple[Array, Array]:
-    """Sorted, with repeated shots averaged and reversals within the picking error evened out."""
-    from scipy.optimize import isotonic_regression
-
-    known = np.flatnonzero(np.isfinite(depth) & np.isfinite(time))
-    order = known[np.lexsort((time[known], depth[known]))]
-    depth, time = depth[order], time[order]
-    gaps = np.diff(depth)
-    if not gaps.any() or time[-1] <= time[0]:
-        raise InputError(f"{source} has no two depths with rising times. Check its columns.")
-    level = np.append(0, np.cumsum(gaps > min(1.0, 0.05 * float(np.median(gaps[gaps > 0])))))
-    shots = np.bincount(level)
-    depths, times = np.bincount(level, depth) / shots, np.bincount(level, time) / shots
-    times = isotonic_regression(times, weights=shots).x
-    errors = np.abs(time - times[level])
-    if errors.max() > _PICKING_ERROR_MS / 2:
-        worst = errors.argmax()
-        raise InputError(
-            f"{source}: the time of {time[worst]:g} ms at a depth of {depth[worst]:g} m is out of "
-            "line with the rows beside it, but time must rise with depth. Correct that row."
-        )
-    return depths, times
-
-
-def _time_column(table: WellTable) -> int | None:
-    columns = (table.column(name) for name in ("twt|two.?way", r"time|tid|owt|one.?way|t\b"))
-    return next((column for column in columns if column is not None), None)
-
-
-def _metres_per_unit(table: WellTable, column: int) -> float | None:
-    return metres_in(unit_of(table.names[column])) if table.names else None
 
 
 def _with_table(hole: Borehole, table: WellTable, well: Well) -> Borehole:
@@ -181,7 +130,7 @@ def _with_table(hole: Borehole, table: WellTable, well: Well) -> Borehole:
     logs = hole.logs
     depths = {
         kind: downwards(table.values[:, column])
-        * (_metres_per_unit(table, column) or logs.metres_per_unit)
+        * (shots.stated_unit(table, column) or logs.metres_per_unit)
         for kind, column in table.depth_columns().items()
     }
     known = np.isfinite(list(depths.values())).all(axis=0)
@@ -200,60 +149,18 @@ def _with_table(hole: Borehole, table: WellTable, well: Well) -> Borehole:
     return Borehole(logs, kb_m, hole.measured, hole.position)
 
 
-def _readings(table: WellTable, own_kind: DepthKind, own_unit: float) -> Iterator[_Columns]:
-    """The ways to read a table, the likeliest first. A table seldom states its units or order."""
-    kinds, time = table.depth_columns(), _time_column(table)
-    preferred: list[DepthKind] = [own_kind, "tvdss", "tvd", "md"]
-    if own_kind != "tvdss":
-        preferred[1:3] = "tvd", "tvdss"
-    kind = next((each for each in preferred if each in kinds), own_kind)
-    if kinds and time is not None:
-        orders = [(kinds[kind], time)]
-    elif table.values.shape[1] != 2:
-        raise InputError(
-            f"{table.source} has {table.values.shape[1]} columns. Give two, depth and two-way "
-            "time, or head them MD, TVD or TVDSS, and TWT."
-        )
-    else:
-        depth = kinds.get(kind, None if time is None else 1 - time)
-        orders = [(0, 1), (1, 0)] if depth is None else [(depth, 1 - depth)]
-    stated = _metres_per_unit(table, orders[0][0])
-    yield from (_Columns(kind, *order, stated or own_unit) for order in orders)
-    if stated is None:
-        other = 1.0 if own_unit != 1 else FOOT
-        yield from (_Columns(kind, *order, other, is_guess=True) for order in orders)
-
-
-def _time_unit(table: WellTable, column: int) -> str:
-    stated = unit_of(table.names[column]) if table.names else ""
-    if stated in ("ms", "msec", "s", "sec"):
-        return stated.removesuffix("ec")
-    return "s" if np.nanmax(np.abs(table.values[:, column]), initial=0) < 20 else "ms"
-
-
-def _is_one_way(table: WellTable, column: int) -> bool:
-    return bool(table.names and re.search("owt|one.?way", table.names[column]))
-
-
-def _values(table: WellTable, columns: _Columns) -> tuple[Array, Array]:
-    """Depths in m and two-way times in ms."""
-    depth, time = (downwards(table.values[:, each]) for each in (columns.depth, columns.time))
-    time = time * (1000 if _time_unit(table, columns.time) == "s" else 1)
-    return depth * columns.metres_per_unit, time * (2 if _is_one_way(table, columns.time) else 1)
-
-
 def _from_table(table: WellTable, hole: Borehole) -> TimeDepth:
     """The sonic log shows which reading is right."""
     logs, ratios = hole.logs, list[float]()
     fitting: list[_Fit] = []
-    for columns in _readings(table, logs.depth_kind, logs.metres_per_unit):
+    for columns in shots.readings(table, logs.depth_kind, logs.metres_per_unit):
         if columns.is_guess and fitting and not fitting[0].is_guess:
             break
-        depth, time = _values(table, columns)
+        depth, time = shots.depths_and_times(table, columns)
         down = hole.down(depth, columns.kind, table.source)
         try:
             found = TimeDepth(
-                *_rising(down, time, table.source), hole, f"{columns.kind.upper()} table"
+                *shots.rising(down, time, table.source), hole, f"{columns.kind.upper()} table"
             )
         except InputError:
             if not ratios:
@@ -298,14 +205,14 @@ def describe_table(path: Path, decimal: str | None) -> dict[str, Any] | None:
     """What a time-depth table holds, or `None` if by its content the file is none."""
     try:
         table = read_well_table(Source(path), "time_depth", decimal, None)
-        readings = list(_readings(table, "md", 1.0))
+        readings = list(shots.readings(table, "md", 1.0))
     except SeisinvError:
         return None
     if table.names and not table.depth_columns():
         return None
     for columns in readings:
         try:
-            depth, time = _rising(*_values(table, columns), table.source)
+            depth, time = shots.rising(*shots.depths_and_times(table, columns), table.source)
         except InputError:
             continue
         velocities = 2000 * np.array([np.ptp(depth), depth[-1]]) / [np.ptp(time), time[-1] or 1]
@@ -316,8 +223,8 @@ def describe_table(path: Path, decimal: str | None) -> dict[str, Any] | None:
                 "depth_unit": "ft" if columns.metres_per_unit == FOOT else "m",
                 "depth_m_min": float(depth[0]),
                 "depth_m_max": float(depth[-1]),
-                "time_kind": "OWT" if _is_one_way(table, columns.time) else "TWT",
-                "time_unit": _time_unit(table, columns.time),
+                "time_kind": "OWT" if shots.is_one_way(table, columns.time) else "TWT",
+                "time_unit": shots.time_unit(table, columns.time),
                 "time_ms_min": float(time[0]),
                 "time_ms_max": float(time[-1]),
             }

@@ -108,7 +108,7 @@ def read_well_table(given: Source, key: str, decimal: str | None, well: str | No
         if rows := petrel_rows(text):
             text = _as_plain_table(rows, text, well, source)
         table = parse_table(text, source, decimal, many_columns=True).rectangular()
-        names = _names(table)
+        names = [name.lower() for name in table.header or []]
         if table.labels and table.values.shape[1] > 1 and _is_headed_by_well(table):
             keep = rows_of_well(table.labels, well, source)
             return WellTable(source, names, without_nulls(table.values[keep]), table.lines[keep])
@@ -136,26 +136,3 @@ def _as_plain_table(rows: list[list[str]], text: str, well: str | None, source: 
     body = ["\t".join(row[n] for n in numeric) * kept for row, kept in zip(rows, keep, strict=True)]
     above = len(text.rstrip().splitlines()) - len(rows) - 1
     return "\n" * above + "\n".join([heading, *body])
-
-
-def _names(table: Table) -> list[str]:
-    """Headings may hold spaces, and units may follow them or have a line of their own."""
-    width, found = table.values.shape[1], []
-    lines = [line.strip("#% ") for line in table.preamble if re.search("[A-Za-z]", line)]
-    for line in lines[-2:]:
-        joined = re.sub(r"\s+(?=[(\[])", "_", line)
-        splits = (
-            re.split(r"\s*[\t;,]\s*", line),
-            re.split(r"\s{2,}", line),
-            joined.split(),
-            line.split(),
-        )
-        counts = (width, width + 1) if table.labels else (width,)
-        if cells := next((cells for cells in splits if len(cells) in counts), None):
-            found.append([cell.strip('" ').lower() for cell in cells[-width:]])
-    has_units = len(found) == 2 and any(unit_of(f" {cell}") for cell in found[1])
-    if has_units and not any(map(depth_kind, found[1])):
-        return [f"{name} {unit}" for name, unit in zip(*found, strict=True)]
-    if table.header:
-        return [name.lower() for name in table.header]
-    return found[-1] if found else []

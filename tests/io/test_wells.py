@@ -296,6 +296,6 @@ def test_thin_bedding_is_not_aliased_and_gaps_are_marked():
     times = np.arange(0, 100, 0.01)
     slow = np.sin(2 * np.pi * times / 10)
     readings = np.where((times > 70) & (times < 80), np.nan, slow + np.sin(2 * np.pi * 0.9 * times))
-    log, samples = log_tools.TimeLog.from_readings(times, readings), np.arange(10.0, 60)
+    log, samples = log_tools.TimeLog.from_readings(times, readings, 1.0), np.arange(10.0, 60)
     np.testing.assert_allclose(log.at(samples), np.sin(2 * np.pi * samples / 10), atol=0.01)
     assert log.covers(np.array([-5.0, 50, 75])).tolist() == [False, True, False]
