@@ -35,6 +35,8 @@ class Sums(NamedTuple):
     """Both (regions, draws)."""
     shared: Array
     """What one sd of each shared error adds, (regions, sources)."""
+    fringe: Array
+    """The bins of pay too thin to be seen, (regions, 1)."""
 
 
 class Realised(NamedTuple):
@@ -80,10 +82,12 @@ class Drawing:
         def summed(of_whole: Array, of_above: Array) -> Array:
             return np.vstack([regions[:CONTACT] @ of_whole, regions[CONTACT:] @ of_above])
 
+        fringe = self.errors.fringe(pay)[:, None]
         sums = Sums(
             summed(whole, above),
             summed(np.sign(whole), np.sign(above)),
             summed(self.errors.at(pay), self.errors.above(pay, self.contact_ms)),
+            summed(fringe, np.sign(pay.above(fringe, self.contact_ms)) * fringe),
         )
         return sums, self._realised(piece, whole[:, : self.realisations])
 
@@ -132,7 +136,7 @@ def draw(
                 )
                 yield Piece(rows, columns, cells, traces[cells], pay[pay.is_possible], regions)
 
-    total = Sums(*(np.zeros((FIRST_BODY + bodies, size)) for size in (DRAWS, DRAWS, SOURCES)))
+    total = Sums(*(np.zeros((FIRST_BODY + bodies, size)) for size in (DRAWS, DRAWS, SOURCES, 1)))
     for sums, realised in map_blocks(drawing, pieces(), execution):
         total = Sums(*map(np.add, total, sums))
         keep(realised)

@@ -30,6 +30,13 @@ _COMMON_SHARE = 0.6
 """Of a trace's error in thickness, the part that the same background would give at any other."""
 
 
+_MISLEARNED = 0.45
+"""Over the squared separation of a typical zone: the share by which learning misjudges it."""
+
+_UNSEEN = 0.45
+"""Over that separation: the thickness, in periods, below which a pinch-out is lost."""
+
+
 class TieErrors(NamedTuple):
     """Standard deviations."""
 
@@ -45,6 +52,9 @@ class SharedErrors:
     """In ms for one sd of the gain, the phase and the spectrum, at each of `thicknesses`."""
     layering: float
     """As a share of each trace's own sd."""
+    mislearned: float
+    """As a share of each trace's thickness."""
+    unseen_ms: float
     delay_ms: float
     """By which one sd of the phase moves a whole zone."""
 
@@ -87,13 +97,25 @@ class SharedErrors:
         # Only where there is no zone is the layering seen on its own.
         dry = learned.independent_traces / 4 * zones.prior.p_no_zone
         known = dry + len(neighbours.wells) + 0.4 / LAYERING_SHARE
-        delay = tie.phase_deg / 360 * study.setting.operator.period_ms
-        return cls(thicknesses, changes, float(np.sqrt(_COMMON_SHARE / known)), delay)
+        period_ms, separation = study.setting.operator.period_ms, _separation(study)
+        return cls(
+            thicknesses,
+            changes,
+            layering=float(np.sqrt(_COMMON_SHARE / known)),
+            mislearned=_MISLEARNED / separation**2,
+            unseen_ms=_UNSEEN * period_ms / separation,
+            delay_ms=tie.phase_deg / 360 * period_ms,
+        )
+
+    def fringe(self, pay: Pay) -> Array:
+        """The bins of unseen pinch-out beside each trace: the thin pay that is seen, carried on."""
+        return 0.5 * ((pay.expected >= self.unseen_ms) & (pay.expected < 3 * self.unseen_ms))
 
     def at(self, pay: Pay) -> Array:
         """What one sd of each source adds to each trace's thickness, (traces, sources)."""
         found = [np.interp(pay.expected, self.thicknesses, each) for each in self.changes]
-        return np.column_stack([*found, self.layering * pay.spread()])
+        learned = np.hypot(self.layering * pay.spread(), self.mislearned * pay.expected)
+        return np.column_stack([*found, learned])
 
     def above(self, pay: Pay, contact_ms: float | None) -> Array:
         """The same for the part above a contact, where a delay matters too."""
@@ -111,6 +133,13 @@ def sample_rows(rows: Indices) -> Indices:
     return np.sort(np.random.default_rng(0).choice(rows, min(len(rows), _TRACES), replace=False))
 
 
+def _separation(study: Study) -> float:
+    """Of a typical zone, in the dimmest class that pays."""
+    model, scoring = study.neighbours.model, study.neighbours.scoring
+    typical = np.array([np.median(each.separation) for each in scoring.likelihoods])
+    return float(max(typical[model.pays].min(initial=typical.max()), 1.0))
+
+
 def _gain_sd(study: Study, tie: TieErrors) -> float:
     """Of gain times contrast: the wells' doubt, less what zones above tuning show of it."""
     zones, model = study.neighbours.zones, study.neighbours.model
@@ -121,7 +150,7 @@ def _gain_sd(study: Study, tie: TieErrors) -> float:
     is_thick = grid.thicknesses * study.setting.edges.step > study.setting.operator.period_ms / 3
     share = (1 - zones.prior.p_no_zone) * zones.prior.thickness @ is_thick
     spread = np.linalg.norm(likelihood.contrast.sd) / likelihood.contrast.size
-    each = 1 / (spread**2 + 1 / np.median(likelihood.separation) ** 2)
+    each = 1 / (spread**2 + 1 / _separation(study) ** 2)
     shown = study.learned.independent_traces * CONTRAST_WEIGHT * share * each
     return float((shown + doubt**-2) ** -0.5)
 

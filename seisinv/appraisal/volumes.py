@@ -18,7 +18,10 @@ from seisinv.appraisal.shared_errors import SOURCES
 from seisinv.core.arrays import Array
 from seisinv.io.records import Columns, Record, from_rows
 
-_VELOCITY = SOURCES
+_VELOCITY, _FRINGE = SOURCES, SOURCES + 1
+_FRINGE_SD = 0.4
+"""Of the logarithm of the unseen fringe's area."""
+
 _LEVELS = (10, 50, 90)
 _REPEATS = 10
 """How many draws of the shared errors each draw of the traces gets."""
@@ -27,7 +30,7 @@ _NAMES = {
     "velocity": [_VELOCITY],
     "gain and contrast": [shared_errors.GAIN],
     "wavelet phase and shape": [shared_errors.PHASE, shared_errors.SPECTRUM],
-    "survey-wide layering": [shared_errors.LAYERING],
+    "model learned from the survey": [shared_errors.LAYERING, _FRINGE],
 }
 
 
@@ -38,22 +41,29 @@ class Volumes:
     metres_per_ms: float
     velocity_sd: float
     """As a share."""
+    unseen_ms: float
     seed: int
 
     def draws(self, region: int, sources: list[int] | None = None, is_local: bool = True) -> Array:
         """In m³. With `sources`, only those shared errors vary."""
         thickness = np.tile(self.sums.thickness[region], _REPEATS)
-        scores = shared_scores(self.seed, SOURCES + 1, len(thickness))
+        scores = shared_scores(self.seed, SOURCES + 2, len(thickness))
         if sources is not None:
             scores *= np.isin(np.arange(len(scores)), sources)[:, None]
         mean = max(float(thickness.mean()), 1e-30)
         shares = np.append(np.clip(self.sums.shared[region] / mean, -1, 1), self.velocity_sd)
-        factors = np.exp(shares @ scores)
+        factors = np.exp(shares @ scores[:_FRINGE])
         factors /= factors.mean()
-        return (thickness if is_local else mean) * factors * self.bin_area_m2 * self.metres_per_ms
+        seen = (thickness if is_local else mean) * factors
+        unseen = self._fringe(region, scores[_FRINGE]) * self.unseen_ms / 2
+        return (seen + unseen) * self.bin_area_m2 * self.metres_per_ms
+
+    def _fringe(self, region: int, scores: Array) -> Array:
+        return self.sums.fringe[region] * np.exp(_FRINGE_SD * scores - _FRINGE_SD**2 / 2)
 
     def record(self, region: int) -> Record:
-        volume, area = self.draws(region), self.sums.area[region] * self.bin_area_m2
+        fringe = self._fringe(region, shared_scores(self.seed, 1)[0])
+        volume, area = self.draws(region), (self.sums.area[region] + fringe) * self.bin_area_m2
         record = {"volume_mean_m3": float(volume.mean())}
         record |= {f"volume_q{n}_m3": float(np.percentile(volume, n)) for n in _LEVELS}
         record["area_m2"] = float(area.mean())

@@ -82,7 +82,7 @@ def prospect(
     if reason := reason or why_no_volume(model, likely, digest["mapped_traces"], left_out):
         digest["no_volume"] = reason
     else:
-        volumes = Volumes(sums, area, metres, velocity_sd, options.seed)
+        volumes = Volumes(sums, area, metres, velocity_sd, drawing.errors.unseen_ms, options.seed)
         record |= volumes.record(PROSPECT)
         tables["volumes"] = volumes.by_region(digest["has_polygon"], options.contact_ms is not None)
         tables |= {"sources": volumes.by_source(), "exceedance": volumes.exceedance()}

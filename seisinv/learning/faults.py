@@ -118,10 +118,13 @@ def rival(setting: Setting, sample: Sample, independent: Independent) -> str | N
 
     start = coarse.start()
     stated = fitted(start)
+    is_tied = model.well_gain is not None and any(well.top_ms for well in model.wells)
+    if is_tied and stated.is_clear:
+        return None
 
-    def lead(other: _Fit) -> float:
+    def lead(other: _Fit, least: float = _BETTER_EACH) -> float:
         each = float(np.mean(other.expected.log_evidence - stated.expected.log_evidence))
-        wins = each > max(_BETTER_EACH, _MUCH_BETTER / independent.variances) and other.is_clear
+        wins = each > max(least, _MUCH_BETTER / independent.variances) and other.is_clear
         return each if wins else 0.0
 
     loudness = _loudness(stated.lesson.covariance + np.diag(stated.lesson.layering**2), start)
@@ -131,8 +134,10 @@ def rival(setting: Setting, sample: Sample, independent: Independent) -> str | N
         other = fitted(start, factor)
         if not _CONTRAST.low < (ratio := other.gain / as_stated) < _CONTRAST.high:
             cause = f"The zones are {ratio:.2g} times as bright as the model says."
-            causes.append((lead(other), f"{cause} Check zones.contrast. {_RECALIBRATE}"))
-    if model.well_gain is None or not any(well.top_ms for well in model.wells):
+            # Learning follows a clear zone's contrast by itself, unless that is far off.
+            margin = lead(other, 4 * _BETTER_EACH if stated.is_clear else _BETTER_EACH)
+            causes.append((margin, f"{cause} Check zones.contrast. {_RECALIBRATE}"))
+    if not is_tied:
         cause = "Zones of the opposite contrast explain the survey far better."
         advice = "Check the polarity of the seismic and the sign of zones.contrast."
         causes.append((lead(fitted(start, -1.0)), f"{cause} {advice}"))
