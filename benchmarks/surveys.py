@@ -28,7 +28,7 @@ class Case:
     """A synthetic survey, calibrated from its own wells."""
 
     def __init__(self, folder, earth, seed, size=(90, 120), **options):
-        self.folder = Path(folder) / f"{earth}-{seed}-{'-'.join(map(str, options.items()))}"
+        self.folder = Path(folder) / "-".join(map(str, [earth, seed, *options.values()]))
         seisinv.synth(
             out=self.folder, earth=earth, seed=seed, inlines=size[0], crosslines=size[1], **options
         )

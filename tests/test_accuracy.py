@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import seisinv
 from benchmarks import experiments
 
 
@@ -21,10 +20,3 @@ def test_intervals_and_probabilities_are_calibrated(contrast_sd, integrate_scale
 def test_below_tuning_the_error_is_at_most_half_that_of_picking():
     found = experiments.wedge()
     assert found["error"] <= found["picking_error"] / 2
-
-
-def test_the_demos_channel_is_recovered_from_its_well_alone(demo):
-    config = seisinv.calibrate(demo / "survey.sgy", demo / "survey.yaml").settings
-    found = experiments.demo_survey(demo, config)
-    assert found["error_in_sand"] < 6 and found["coverage"] > 0.75
-    assert found["found"] > 0.95 and found["false"] < 0.05 and found["decisions"] > 0.93

@@ -116,6 +116,4 @@ def background_correlation(
 ) -> Array:
     """Between traces that lie so many rows and columns apart."""
     ranges = np.divide(lateral.range_m, spacing_m(lattice))
-    distance = np.hypot(rows / ranges[0], columns / ranges[1])
-    shared = min(lateral.correlation, 0.99)
-    return np.where(distance > 0, shared * np.exp(-2 * shared * distance), 1.0)
+    return np.exp(-np.pi * ((rows / ranges[0]) ** 2 + (columns / ranges[1]) ** 2))

@@ -19,6 +19,9 @@ from seisinv.model.zones import WellZone
 from seisinv.survey.lattice import Lattice
 from seisinv.survey.layout import Survey
 
+_UNSHARED = 0.03
+"""Of a well's background. It keeps close wells that disagree from swinging the map."""
+
 
 @dataclass(frozen=True)
 class WellTrace:
@@ -77,5 +80,6 @@ class Kriging:
             return background_correlation(lattice, self.lateral, *apart)
 
         if own:
-            shares[:, own] = correlation(rows) @ np.linalg.pinv(correlation(at_wells))
+            among = correlation(at_wells)
+            shares[:, own] = correlation(rows) @ np.linalg.inv(among + _UNSHARED * np.eye(len(own)))
         return shares
