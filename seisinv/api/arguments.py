@@ -30,7 +30,7 @@ _MOST_VALUES = 100
 FilePath = str | os.PathLike[str]
 
 Traces = FilePath | Sequence[FilePath] | ArrayLike
-"""One or more files, or an array with a trace in each row."""
+"""One or more files, or an array with a trace in each row; with `angles`, one for each stack."""
 
 Config = FilePath | Mapping[str, Any] | Settings | None
 """A YAML file, the same as nested dicts (with arrays for files), or a result's `settings`."""
@@ -45,6 +45,8 @@ class Options(TypedDict, total=False):
     """One dotted key and its values, such as `{"zones.prior": [0.1, 0.5]}`. The run is repeated for
     each, and the result is a `seisinv.results.varied.VariedResult`."""
     operator: FilePath | ArrayLike | None
+    angles: Sequence[float | tuple[float, float]] | ArrayLike | None
+    """In degrees: one for each stack, or the ranges to stack from one file of angle gathers."""
     seed: int | None
     trace: int | None
     """Counted from 1."""
@@ -163,6 +165,7 @@ def _changes(settings: Settings, own: Mapping[str, Any], options: Options) -> di
         raise ConfigError('set is not a dict. Give one such as {"noise.variance": 0.1}.')
     named = {
         "operator": options.get("operator"),
+        "angles": _angles(options.get("angles")),
         "seed": options.get("seed"),
         "select.trace": options.get("trace"),
         "select.inline": span(options.get("inline")),
@@ -174,6 +177,15 @@ def _changes(settings: Settings, own: Mapping[str, Any], options: Options) -> di
     in_metres = changes.get("decision.break_even_m", settings.decision.break_even_m) is not None
     named["decision.break_even" + "_m" * in_metres] = named.pop(BREAK_EVEN, None)
     return changes | {key: value for key, value in named.items() if value is not None}
+
+
+def _angles(given: Any) -> Any:
+    """In a list, whether they came as one number, an array or any other iterable."""
+    if isinstance(given, np.ndarray):
+        given = given.tolist()
+    if given is None or isinstance(given, str):
+        return given
+    return list(given) if isinstance(given, Iterable) else [given]
 
 
 def _listed(vary: Any) -> dict[str, list[Any]] | None:

@@ -176,6 +176,7 @@ UNUSED = [
 
 _FLAGS = {
     "operator": "--operator",
+    "angles": "--angles",
     "seed": "--seed",
     "zones.prior": "--prior",
     "scale.integrate": "--integrate-scale",

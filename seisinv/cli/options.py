@@ -66,6 +66,15 @@ class Common:
             metavar="FILE",
         ),
     ] = None
+    angles: Annotated[
+        str | None,
+        option(
+            "--angles",
+            help="In degrees: one for each stack, or ranges of a gather such as 5:12,13:20.",
+            panel=MODEL,
+            metavar="A,B,C",
+        ),
+    ] = None
     seed: Annotated[
         int | None,
         option("--seed", help="Of all random draws. Default: 0.", panel=MODEL, metavar="N"),
@@ -132,6 +141,7 @@ class Common:
                 set=_assignments(self.set or []),
                 vary=_varied(self.vary or []),
                 operator=self.operator,
+                angles=_angles(self.angles),
                 seed=self.seed,
                 out=self.out or True,
                 figures=not self.no_figures,
@@ -194,6 +204,22 @@ def _varied(given: list[str]) -> dict[str, list[Any]] | None:
     if given[1:] or not (key.strip() and text.strip()):
         raise ConfigError("Give --vary once, as KEY=A,B,C, such as --vary zones.prior=0.1,0.5,0.9.")
     return {key.strip(): parse_yaml(f"[{text}]", f"--vary {key}")}
+
+
+def _angles(text: str | None) -> list[float | tuple[float, float]] | None:
+    def angle(word: str) -> float | tuple[float, float]:
+        low, colon, high = word.partition(":")
+        return (float(low), float(high)) if colon else float(low)
+
+    if text is None:
+        return None
+    try:
+        return [angle(word) for word in text.split(",")]
+    except ValueError:
+        raise ConfigError(
+            f"--angles {printable(text)}: give degrees such as 8,20,32, or ranges such as "
+            "5:12,13:20."
+        ) from None
 
 
 def _span(text: str | None, name: str) -> tuple[int, int] | None:

@@ -93,14 +93,19 @@ def _cubes(solved: Solved, is_relative: bool, mean_is_tabled: bool) -> Pieces:
 def _segy_cubes(solved: Solved, remark: str) -> Pieces:
     block, to, files = solved.block, solved.block.destination, {}
     assert to.segy is not None and to.step_ms is not None
-    headers = cubes.trace_headers(to.segy, block.rows)
+    count = len(block.header_rows)
+    if not count:
+        return {}
+    headers = cubes.trace_headers(to.segy, block.header_rows)
+    if to.from_gathers:
+        headers = cubes.without_offsets(headers)
     for name, values in solved.answer.cubes.items():
         axis = cubes.CubeAxis(to.start_ms, to.step_ms, to.relief + values.shape[1])
         head = cubes.segy_file_header(axis, name + remark, to.segy) if block.opens_part else b""
         placed = block.on_one_axis(values, solved.live, 0.0)
         files[f"{to.prefix}{name}.sgy"] = [
             head,
-            cubes.segy_traces(headers, placed, solved.live, axis),
+            cubes.segy_traces(headers, placed[:count], solved.live[:count], axis),
         ]
     return files
 

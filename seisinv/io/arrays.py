@@ -22,10 +22,10 @@ def is_npy(path: Path) -> bool:
     return path.suffix.lower() == ".npy"
 
 
-def map_npy(path: Path) -> NDArray[Any]:
+def map_npy(path: Path, most_dimensions: int = 2) -> NDArray[Any]:
     """The file's array, read from disk as it is used."""
     try:
-        return numeric(np.lib.format.open_memmap(path, mode="r"), label(path))
+        return numeric(np.lib.format.open_memmap(path, mode="r"), label(path), most_dimensions)
     except (ValueError, EOFError, SyntaxError, TokenError) as error:
         raise InputError(
             f"{label(path)} is not a whole .npy array of numbers ({printable(error)}). "
@@ -33,12 +33,13 @@ def map_npy(path: Path) -> NDArray[Any]:
         ) from None
 
 
-def numeric(values: NDArray[Any], source: str) -> NDArray[Any]:
+def numeric(values: NDArray[Any], source: str, most_dimensions: int = 2) -> NDArray[Any]:
     """A vector or matrix of real numbers."""
-    if values.dtype.kind not in "fiu" or values.ndim not in (1, 2) or not values.size:
+    if values.dtype.kind not in "fiu" or not 1 <= values.ndim <= most_dimensions or not values.size:
         raise InputError(
             f"{source} has shape {values.shape} and type {values.dtype}. Give real numbers in one "
-            "or two dimensions, with a trace in each row: reshape a cube to (traces, samples)."
+            "or two dimensions, with a trace in each row: reshape a cube to (traces, samples). "
+            "With --angles, stacks may be (angles, traces, samples)."
         )
     return values
 
@@ -46,12 +47,20 @@ def numeric(values: NDArray[Any], source: str) -> NDArray[Any]:
 @dataclass(frozen=True)
 class NpyStore:
     path: Path
+    layer: int | None = None
+    """Which stack, of a file that is (angles, traces, samples)."""
+
+    def mapped(self) -> NDArray[Any]:
+        """(traces, samples)."""
+        if self.layer is None:
+            return np.atleast_2d(map_npy(self.path))
+        return map_npy(self.path, most_dimensions=3)[self.layer]
 
     def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
         return partial(self._read, rows, first, width)
 
     def _read(self, rows: Indices, first: Indices, width: int) -> Array:
-        return np.array(windows(np.atleast_2d(map_npy(self.path)), rows, first, width), np.float64)
+        return np.array(windows(self.mapped(), rows, first, width), np.float64)
 
 
 def describe(source: Source, key: str) -> str:

@@ -149,6 +149,13 @@ def trace_headers(source: SegyStore, rows: Indices) -> NDArray[np.uint8]:
     return headers
 
 
+def without_offsets(headers: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """`trace_headers` from gathers, as those of a stack."""
+    headers = headers.copy()
+    _view(headers, STANDARD["offset"])[:] = 0
+    return headers
+
+
 def _as_integers(words: NDArray[Any], at: Placement, headers: NDArray[np.uint8]) -> NDArray[Any]:
     """Float coordinates, (2, traces), under a scalar that is put into `headers`."""
     points = coordinate_values(words, np.ones(1), at.coordinate_format)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from seisinv.config.files import Text
 from seisinv.config.schema import Settings
 from seisinv.errors import InputError, printable
-from seisinv.io.arrays import NpyStore, is_npy, map_npy, numeric
+from seisinv.io.arrays import NpyStore, is_npy, numeric
 from seisinv.io.files import STANDARD_INPUT, label, read_text
 from seisinv.io.segy import is_segy, open_segy
 from seisinv.io.table import Table, parse_table
@@ -21,8 +21,10 @@ FINEST_STEP_MS = 0.05
 """A time axis with a smaller step than this is more likely in seconds."""
 
 
-def open_traces(given: Path | ArrayLike, settings: Settings, samples: int | None) -> TraceFile:
-    """`samples` is the length that a matrix operator expects, if there is one."""
+def open_traces(
+    given: Path | ArrayLike, settings: Settings, samples: int | None, layer: int | None = None
+) -> TraceFile:
+    """`samples` is the length that a matrix operator expects, and `layer` a stack of a `.npy`."""
     if not isinstance(given, Path):
         try:
             values = np.atleast_2d(numeric(np.asarray(given), "The array of traces"))
@@ -32,8 +34,8 @@ def open_traces(given: Path | ArrayLike, settings: Settings, samples: int | None
             values = np.atleast_2d(np.ma.filled(np.ma.asarray(given, float), np.nan))
         file = TraceFile("array", "the array", None, ArrayStore(values), *values.shape)
     elif is_npy(given):
-        count, length = np.atleast_2d(map_npy(given)).shape
-        store = NpyStore(given.absolute())
+        count, length = NpyStore(given, layer).mapped().shape
+        store = NpyStore(given.absolute(), layer)
         file = TraceFile(printable(given.stem), label(given), given, store, count, length)
         file.facts["format"] = "numpy array"
     elif is_segy(given):
@@ -106,4 +108,4 @@ def _open_text(path: Path, settings: Settings, samples: int | None) -> TraceFile
         return file  # Sample numbers, not times.
     unit = milliseconds_per_unit(table, step, settings.axis.time_unit, "axis.time_unit")
     start, step = round(start * unit, 9), round(step * unit, 9)
-    return replace(file, start_ms=np.broadcast_to(start, count), step_ms=step)
+    return replace(file, start_ms=np.broadcast_to(start, count), step_ms=step, states_times=True)

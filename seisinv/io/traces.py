@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import ConfigError
+
+if TYPE_CHECKING:
+    from seisinv.io.segy.store import SegyStore
 
 MAP_SIZED = 100_000
 """Line numbers, times and attributes are smaller than this; UTM coordinates are not."""
@@ -66,6 +69,21 @@ class LineIndex:
 
 
 @dataclass(frozen=True)
+class Headers:
+    """The SEG-Y trace headers that results are written under."""
+
+    store: "SegyStore"
+    of_gathers: Indices | None = None
+    """One trace of each gather, where the file holds gathers."""
+
+    def rows(self, positions: Indices) -> Indices:
+        """Of the positions that have a header: those that only a later stack holds have none."""
+        if self.of_gathers is not None:
+            return self.of_gathers[positions]
+        return positions[positions < self.store.count]
+
+
+@dataclass(frozen=True)
 class TraceFile:
     """What is known of each trace before its samples are read."""
 
@@ -90,7 +108,14 @@ class TraceFile:
     """Dead, dummy, auxiliary and padding traces. Their headers say nothing of the geometry."""
     angles: tuple[float, ...] | None = None
     """Of each stack, in degrees. A window then holds `width` samples of each, one after another."""
+    states_times: bool = False
+    """Whether the times come from the file itself, and not from the settings."""
+    segy: Headers | None = None
     facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def stacks(self) -> int:
+        return len(self.angles) if self.angles else 1
 
     @property
     def lines(self) -> tuple[Indices, Indices] | None:

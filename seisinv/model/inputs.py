@@ -8,16 +8,25 @@ from numpy.typing import ArrayLike
 from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError
+from seisinv.io.angles import open_stacks
 from seisinv.io.arrays import describe, is_npy
 from seisinv.io.inputs import open_traces
+from seisinv.io.traces import TraceFile
 from seisinv.model.operator_file import read_operator
 from seisinv.survey.layout import Survey, lay_out
 
 Inputs = Sequence[Path | ArrayLike]
 
 
+def open_files(inputs: Inputs, settings: Settings, samples: int | None) -> list[TraceFile]:
+    """A file for each input or, with `angles`, one that holds all the stacks."""
+    if settings.angles and inputs:
+        return [open_stacks(inputs, settings, samples)]
+    return [open_traces(each, settings, samples) for each in inputs]
+
+
 def open_survey(inputs: Inputs, settings: Settings, samples: int | None) -> Survey | None:
-    files = [open_traces(each, settings, samples) for each in inputs]
+    files = open_files(inputs, settings, samples)
     for file in files:
         is_sideways = file.samples != samples and (file.samples == 1 or file.count == samples)
         if is_sideways and file.count > 1 and (file.path is None or is_npy(file.path)):

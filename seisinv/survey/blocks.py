@@ -22,7 +22,7 @@ class Batch:
     """The live traces of a block."""
 
     values: Array
-    """(traces, samples)."""
+    """(traces, stacks × samples)."""
     prior_mean: Array
     """(size,) if all traces share it, else (traces, size)."""
     origin_ms: Array
@@ -34,7 +34,7 @@ class Batch:
     """Which of the inputs the traces are from, counted from 0."""
 
     muted: Indices | None = None
-    """The missing samples at the start and at the end of each window, (traces, 2)."""
+    """The missing samples at the start and at the end of each window, in any stack, (traces, 2)."""
     attached: dict[str, Array] = field(default_factory=dict)
     """What earlier passes found, with a row for each trace."""
 
@@ -67,6 +67,7 @@ class Destination:
     relief: int
     """Samples between the start of the earliest window and that of the latest."""
     segy: SegyStore | None
+    from_gathers: bool
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class Block:
     identity: Columns
     """The fields that name each trace."""
     rows: Indices
+    header_rows: Indices
+    """In the SEG-Y file, for as many of the first traces as have a header there."""
     status: NDArray[np.uint8]
     origin_ms: Array
     windows: Windows
@@ -125,6 +128,7 @@ def _destination(survey: Survey, part: Part) -> Destination:
     inputs = survey.unselected or survey.parts
     number = next(n for n, each in enumerate(inputs, 1) if each.file is part.file)
     start, relief = part.extent
+    segy = part.file.segy
     return Destination(
         part=number - 1,
         prefix=f"{number}-{file_name(part.name)}-" if len(survey.parts) > 1 else "",
@@ -132,7 +136,8 @@ def _destination(survey: Survey, part: Part) -> Destination:
         start_ms=start,
         step_ms=part.file.step_ms,
         relief=relief,
-        segy=part.file.store if isinstance(part.file.store, SegyStore) else None,
+        segy=segy.store if segy else None,
+        from_gathers=segy is not None and segy.of_gathers is not None,
     )
 
 
@@ -149,6 +154,7 @@ def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> 
         yield Block(
             identity=_identity(survey, part, some.rows),
             rows=some.rows,
+            header_rows=file.segy.rows(some.rows) if file.segy else some.rows,
             status=some.status,
             origin_ms=some.origin_ms(slice(None)),
             windows=Windows.of(placed, survey.frame.samples, survey.needed),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seisinv.core.arrays import Array, Indices, squared_norms
+from seisinv.core.arrays import Array, Indices, Mask, squared_norms
 from seisinv.io.traces import Cut
 from seisinv.survey.alignment import MARGIN, Alignment
 from seisinv.survey.layout import Part, Status
@@ -27,28 +27,35 @@ class Loaded(NamedTuple):
 class Windows:
     read: Cut
     needed: range | None
+    stacks: int
     alignment: Alignment | None = None
+    """With a row for each stack of each trace."""
 
     @classmethod
     def of(cls, part: Part, samples: int, needed: range | None) -> "Windows":
         file = part.file
         if not len(part.rows):
-            return cls(partial(np.empty, (0, samples)), None)
+            return cls(partial(np.empty, (0, file.stacks * samples)), None, file.stacks)
         if not part.is_aligned or part.past_first is None:
-            return cls(file.store.cut(part.rows, part.first, samples), needed)
+            return cls(file.store.cut(part.rows, part.first, samples), needed, file.stacks)
         width = min(samples + 2 * MARGIN, file.samples)
         start = np.clip(part.first - MARGIN, 0, file.samples - width)
-        alignment = Alignment(samples, part.first - start, part.past_first)
-        return cls(file.store.cut(part.rows, start, width), needed, alignment)
+        before = np.repeat(part.first - start, file.stacks)
+        alignment = Alignment(samples, before, np.repeat(part.past_first, file.stacks))
+        return cls(file.store.cut(part.rows, start, width), needed, file.stacks, alignment)
 
     def load(self, skip_constant: bool) -> Loaded:
-        values = padded = self.read()
+        """A trace is usable if it is so in every stack."""
+        read = self.read()
+        traces = len(read)
+        values = padded = read.reshape(traces * self.stacks, read.shape[1] // self.stacks)
         if self.alignment:
             padded = self.alignment.with_margins(values)
             values = padded[:, MARGIN:-MARGIN]
-        status = np.zeros(len(values), np.uint8)
+        status = np.zeros(traces, np.uint8)
         muted = None if self.needed is None else muted_ends(values)
         if muted is not None and self.needed is not None:
+            muted = muted.reshape(traces, self.stacks, 2).max(axis=1)
             if self.alignment:
                 muted[muted > 0] += _RINGING
             first, stop = muted[:, 0], values.shape[1] - muted[:, 1]
@@ -57,9 +64,13 @@ class Windows:
         with np.errstate(over="ignore", invalid="ignore"):
             energy = squared_norms(values)
             if skip_constant:
-                status[np.ptp(values, axis=1) == 0] = Status.CONSTANT
-            status[energy == 0] = Status.DEAD
-            status[~(energy < 1e100)] = Status.NON_FINITE
+                status[self._in_any(np.ptp(values, axis=1) == 0)] = Status.CONSTANT
+            status[self._in_any(energy == 0)] = Status.DEAD
+            status[self._in_any(~(energy < 1e100))] = Status.NON_FINITE
             if self.alignment:
                 values = self.alignment.shifted(padded)
-        return Loaded(values, muted, status)
+        return Loaded(values.reshape(traces, self.stacks * values.shape[1]), muted, status)
+
+    def _in_any(self, holds: Mask) -> Mask:
+        """For each trace, from a value for each of its stacks."""
+        return np.any(holds.reshape(-1, self.stacks), axis=1)

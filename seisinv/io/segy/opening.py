@@ -32,7 +32,7 @@ from seisinv.io.segy.layout import (
 )
 from seisinv.io.segy.lines import find_numbering, require_stacked
 from seisinv.io.segy.store import Placement, SegyStore, compact, distinct, spread_rows
-from seisinv.io.traces import TraceFile
+from seisinv.io.traces import Headers, TraceFile
 
 _NOT_SEISMIC = [*range(2, 11), *range(18, 23)]
 """Trace codes: dead, dummy, and auxiliary channels such as the time break and the sweep."""
@@ -83,12 +83,13 @@ def open_segy(path: Path, settings: Segy, axis: Axis) -> TraceFile:
     if numbering is None or by_cdp:
         placement = replace(placement, lines=None)
     is_weighted = _is_weighted(store, distinct(fields["weight"], live))
+    store = replace(store, is_weighted=is_weighted, placement=placement)
     endian = "big" if store.order == ">" else "little"
     return TraceFile(
         name=printable(path.stem),
         source=name,
         path=path,
-        store=replace(store, is_weighted=is_weighted, placement=placement),
+        store=store,
         count=store.count,
         samples=store.samples,
         start_ms=_starts(fields, live),
@@ -99,6 +100,8 @@ def open_segy(path: Path, settings: Segy, axis: Axis) -> TraceFile:
         y=coordinates.y,
         metres_per_unit=unit.metres,
         marked_dead=dead,
+        states_times=True,
+        segy=Headers(store),
         facts={
             "format": f"SEG-Y, {SAMPLE_FORMATS[format_code].name}, {endian}-endian",
             "line_numbers": _where_numbered(placement),
