@@ -52,6 +52,21 @@ def dense_zones(operator, prior, noise, trace, zones, contrast, contrast_sd, p_n
     return log_likelihood, p, mean, p @ (np.array(variances) + (means - mean) ** 2)
 
 
+def angle_operator(peaks_hz, angles_deg, vs_vp, samples, margin, step_ms=4.0):
+    """Ricker wavelets on the Aki-Richards reflections, a sum at a time."""
+    size = samples + 2 * margin
+    operator = np.zeros((len(angles_deg), samples, 3, size))
+    for stack, (peak, angle) in enumerate(zip(peaks_hz, np.radians(angles_deg), strict=True)):
+        shear = 4 * (vs_vp * np.sin(angle)) ** 2
+        weights = np.array([(1 + np.tan(angle) ** 2) / 2, -shear, (1 - shear) / 2])
+        for sample in range(samples):
+            for above in range(sample, sample + 2 * margin):
+                echo = ricker((sample + margin - above - 0.5) * step_ms, peak)
+                operator[stack, sample, :, above + 1] += weights * echo
+                operator[stack, sample, :, above] -= weights * echo
+    return operator.reshape(len(angles_deg) * samples, 3 * size)
+
+
 def random_covariance(rng, size, rank):
     root = np.linalg.qr(rng.normal(size=(size, size)))[0][:, :rank] * rng.uniform(0.5, 2, rank)
     return root @ root.T

@@ -22,7 +22,7 @@ def check(
 
 
 class CheckJob(Job):
-    """All traces share one set of permutations."""
+    """All traces share one set of permutations. Of several stacks, the first is permuted."""
 
     skips_constant = True
 
@@ -36,15 +36,16 @@ class CheckJob(Job):
         self.values_per_trace += count * samples // 200
 
     def __call__(self, batch: Batch) -> Answer:
+        values = self.first_stack(batch)
         fields = {
-            "lag_one_correlation": permutation.lag_one_correlation(batch.values),
-            "permutation_p": permutation.permutation_p(batch.values, self._orders),
-            "lag_one_correlation_sorted": permutation.lag_one_correlation(np.sort(batch.values)),
+            "lag_one_correlation": permutation.lag_one_correlation(values),
+            "permutation_p": permutation.permutation_p(values, self._orders),
+            "lag_one_correlation_sorted": permutation.lag_one_correlation(np.sort(values)),
             **self.no_zone_fields(batch, self.whitened(batch)),
         }
         return Answer(fields, horizons={"misfit": fields["misfit"]})
 
     def detail(self, batch: Batch) -> Detail:
-        null = permutation.lag_one_correlations(batch.values, self._orders)[:, 0]
+        null = permutation.lag_one_correlations(self.first_stack(batch), self._orders)[:, 0]
         table = {"permutation": np.arange(len(null)) + 1, "lag_one_correlation": null}
         return Detail({"permutations": table})

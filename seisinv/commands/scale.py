@@ -12,7 +12,7 @@ from seisinv.core.grid import ZoneGrid
 from seisinv.core.scale import InverseGamma
 from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, run
-from seisinv.errors import ModelError
+from seisinv.errors import ConfigError, ModelError
 from seisinv.io.records import Columns
 from seisinv.model.axis import Span
 from seisinv.model.model import Model
@@ -35,8 +35,13 @@ class ScaleJob(Job):
     def __init__(self, model: Model, prior: InverseGamma, zone: Span | None) -> None:
         model = replace(model, scale=prior)
         super().__init__(model)
-        self._prior = prior
-        self._candidates = model.zone_model().likelihood if model.search else None
+        self._prior, is_one_class = prior, len(model.classes) == 1
+        if zone is not None and not is_one_class:
+            raise ConfigError(
+                f"--zone needs one contrast, but zones.classes has {len(model.classes)}. Give that "
+                "zone's with --set zones.contrast=VALUE, or leave out --zone."
+            )
+        self._candidates = model.zone_model().likelihood if model.search and is_one_class else None
         self._zone = None
         if zone is not None:
             inside = self.axis.samples_within(zone, "--zone")

@@ -1,4 +1,7 @@
-"""`simulate`: draws from the prior or the posterior, and their exceedance volume."""
+"""`simulate`: draws from the prior or the posterior, and their exceedance volume.
+
+With angles, they are draws of ln impedance.
+"""
 
 from dataclasses import dataclass
 
@@ -43,7 +46,7 @@ def simulate(
         outcome = run(job, survey, context)
     else:
         assert isinstance(model.mean, SharedMean)
-        mean = model.mean.values[model.axis.window]
+        mean = model.impedance.of(model.mean.values[model.window])
         detail = job.tables(mean, model.axis.start_ms)
         detail.record = next(rows(job.volumes(mean[None])))
         outcome = run_without_traces(job, "prior", detail)
@@ -85,11 +88,16 @@ class SimulateJob(Job):
             shape[0] * shape[1] * tabled, limits.DRAWN_VALUES, what, "Lower --draws."
         )
         covariance = self.linear.posterior_covariance if traces else self.linear.prior_covariance
-        self._centred = Gaussian(np.zeros(shape[1]), covariance[window, window])
+        self._centred = Gaussian(
+            np.zeros(shape[1]), model.impedance.covariance(covariance)[window, window]
+        )
         normal = np.random.default_rng(options.seed).standard_normal(shape)
         self._deviations = normal @ square_root(self._centred.covariance)
-        self._mean = ProfileMean(self.linear, window)
+        self._parameters = ProfileMean(self.linear, model.window)
         self.values_per_trace += shape[0]
+
+    def _mean(self, batch: Batch, whitened: Array) -> Array:
+        return self.model.impedance.of(self._parameters(batch, whitened))
 
     def volumes(self, mean: Array) -> Columns:
         drawn = exceedance.drawn_volumes(mean, self._deviations, self._threshold)

@@ -30,6 +30,11 @@ def candidate_table(grid: ZoneGrid, edges: EdgeAxis, origin_ms: float, **values:
     return {name: column[order] for name, column in table.items()}
 
 
+def in_columns(model: Model, trace: Array) -> Array:
+    """With angles, (samples, stacks)."""
+    return trace.reshape(model.operator.stacks, -1).T if model.is_elastic else trace
+
+
 def zone_detail(
     model: Model, scoring: Scoring, batch: Batch, break_even: BreakEven | None
 ) -> Detail:
@@ -54,8 +59,10 @@ def zone_detail(
 
     likeliest = by_class[posterior.by_class.sum(axis=(1, 2)).argmax()]
     contrast = likeliest.contrast_mean[:, posterior.best[0]].ravel()
-    arrays = {"data": batch.values[0], "data_positions": model.operator.data_positions(origin)}
-    arrays |= _fitted(model, scoring, residual, batch, posterior.best[0], contrast)
+    traces = {"data": batch.values[0]}
+    traces |= _fitted(model, scoring, residual, batch, posterior.best[0], contrast)
+    arrays = {name: in_columns(model, values) for name, values in traces.items()}
+    arrays["data_positions"] = model.operator.data_positions(origin)
     if break_even is not None:
         step = edges.step * break_even.per_axis_unit
         arrays["profit"] = np.append(0, grid.thicknesses) * step - break_even.thickness

@@ -8,6 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from seisinv import limits
+from seisinv.config.elastic import Correlation, Elastic
 from seisinv.config.files import Axis, Segy, Text, Window
 from seisinv.config.prior import Prior
 from seisinv.config.survey import Learned, Prospect, Survey
@@ -31,7 +32,7 @@ AngleRange = Annotated[list[Angle], Meta(min_length=2, max_length=2)]
 Cube = Literal["sd", "impedance", "residual", "in-zone"]
 
 
-class Wavelet(Section, frozen=True):
+class OneWavelet(Section, frozen=True):
     ricker_hz: Interval | None = None
     file: Source | None = None
     phase_deg: Position = 0.0
@@ -41,11 +42,19 @@ class Wavelet(Section, frozen=True):
     time_unit: TimeUnit | None = None
 
 
+class Wavelet(OneWavelet, frozen=True):
+    by_angle: Annotated[tuple[OneWavelet, ...], Meta(min_length=1, max_length=12)] | None = None
+    """Each has the shared shape unless it names its own. Gains multiply, and phases add."""
+
+
 class Noise(Section, frozen=True):
     variance: NonNegative | None = None
     covariance: Source | None = None
     autoregression: Annotated[list[Position], Meta(max_length=100)] | None = None
     autoregression_step_ms: Interval | None = None
+    variance_by_angle: Annotated[list[NonNegative], Meta(min_length=1, max_length=12)] | None = None
+    angle_correlation: Annotated[float, Meta(gt=-1, lt=1)] | list[list[Correlation]] | None = None
+    """Of neighbouring stacks, or of every pair."""
 
 
 Contrast = Number | Annotated[list[Number], Meta(min_length=3, max_length=3)]
@@ -61,6 +70,14 @@ class ZoneClass(Section, frozen=True):
     contrast: Contrast | None = None
     contrast_sd: Spread = 0.0
     pays: bool | None = None
+    found_by: Literal["wells", "gassmann"] | None = None
+    """`calibrate` writes this, and finds such a contrast again. One without it stays."""
+    from_class: str | None = None
+    """The class whose rock `calibrate` fills with this one's fluid, if no well found this one."""
+    fluid_gpa: Annotated[float, Meta(ge=1e-4, le=10)] | None = None
+    fluid_density: Annotated[float, Meta(ge=2, le=2000)] | None = None
+    porosity: Annotated[float, Meta(ge=0.005, le=0.7)] | None = None
+    mineral_gpa: Annotated[float, Meta(ge=5, le=200)] | None = None
 
 
 class Zones(Section, frozen=True):
@@ -125,6 +142,7 @@ class Settings(Section, frozen=True):
     axis: Axis = Axis()
     window: Window = Window()
     prior: Prior = Prior()
+    elastic: Elastic = Elastic()
     noise: Noise = Noise()
     zones: Zones = Zones()
     decision: Decision = Decision()
@@ -150,7 +168,13 @@ ALTERNATIVES = [
     ("wavelet.ricker_hz", "wavelet.file"),
     ("prior.covariance", "prior.variance"),
     ("prior.covariance", "prior.range"),
+    ("prior.covariance", "elastic.sd"),
+    ("prior.variance", "elastic.sd"),
+    ("prior.mean", "elastic.mean"),
     ("noise.covariance", "noise.variance"),
+    ("noise.covariance", "noise.variance_by_angle"),
+    ("noise.covariance", "noise.angle_correlation"),
+    ("noise.variance", "noise.variance_by_angle"),
     ("noise.covariance", "noise.autoregression"),
     ("zones.contrast", "zones.classes"),
     ("decision.break_even", "decision.break_even_m"),

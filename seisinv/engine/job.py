@@ -15,6 +15,7 @@ from seisinv.model.model import Model
 from seisinv.results.base import Arrays, Detail
 from seisinv.survey.blocks import Batch
 
+_SINGLE_SHARE = 5e-5
 _FAILURE_WORDS = np.array([each.words if each else None for each in Failure], object)
 
 
@@ -38,8 +39,8 @@ class Job:
     skips_constant = False
 
     def __init__(self, model: Model) -> None:
-        self.model, self.axis = model, model.axis
-        self.values_per_trace = self.axis.size
+        self.model, self.axis, operator = model, model.axis, model.operator
+        self.values_per_trace = self.axis.size * max(operator.parameters, operator.stacks)
         """Roughly what a trace costs, in numbers held or handled. It sets the size of blocks."""
 
     @property
@@ -63,12 +64,15 @@ class Job:
     def for_section(self, batch: Batch) -> Answer:
         """The answer, with all else that the figure of a section shows."""
         answer = self(batch)
-        answer.cubes["data"] = batch.values
+        answer.cubes["data"] = self.first_stack(batch)
         return answer
 
     def shared_arrays(self) -> Arrays:
         """What figures show of the model itself."""
         return {}
+
+    def first_stack(self, batch: Batch) -> Array:
+        return batch.values[:, : self.model.operator.data_samples]
 
     def gaps(self, batch: Batch) -> Gaps | None:
         if batch.muted is None:
@@ -99,13 +103,20 @@ class Job:
 class ProfileMean:
     """Some samples of the posterior mean with no zone."""
 
-    def __init__(self, model: LinearModel, samples: slice) -> None:
-        self._samples, self._loading = samples, Banded(model.loading[:, samples])
+    def __init__(
+        self, model: LinearModel, samples: slice | Indices, is_single: bool = False
+    ) -> None:
+        """In single precision, its error is under a thousandth of the posterior's sd."""
+        loading, negligible = model.loading[:, samples], np.zeros(1)
+        if is_single:
+            loading = loading.astype(np.float32)
+            negligible = _SINGLE_SHARE * np.sqrt(model.posterior_variance[samples])
+        self._samples, self._loading = samples, Banded(loading, negligible)
 
     def __call__(self, batch: Batch, whitened: Array) -> Array:
         mean = self._loading.after(whitened)
         if batch.prior_mean.any():
-            mean += batch.prior_mean[..., self._samples]
+            mean += batch.prior_mean[..., self._samples].astype(mean.dtype, copy=False)
         return mean
 
 

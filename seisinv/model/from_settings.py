@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from seisinv import limits
 from seisinv.config import schema
@@ -18,6 +19,14 @@ from seisinv.io.arrays import describe, read_matrix
 from seisinv.io.wavelets import read_wavelet
 from seisinv.model.axis import ProfileAxis
 from seisinv.model.background import background
+from seisinv.model.elastic_settings import (
+    elastic_background,
+    is_elastic,
+    noise_between_stacks,
+    parameter_covariance,
+    require_one_each,
+    vs_vp_of,
+)
 from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
 from seisinv.model.model import Model
 from seisinv.model.operators import (
@@ -29,10 +38,12 @@ from seisinv.model.operators import (
     WaveletOperator,
 )
 from seisinv.model.priors import (
+    ElasticPrior,
     MatrixNoise,
     MatrixPrior,
     Noise,
     Prior,
+    StackNoise,
     StationaryNoise,
     StationaryPrior,
 )
@@ -53,6 +64,7 @@ class Problem(NamedTuple):
 def open_problem(inputs: Inputs, settings: Settings, needs: Sequence[str] = ()) -> Problem:
     """Open the inputs, place the windows and build the model. `needs` are a command's own keys."""
     operator: Operator
+    has_three_parameters = is_elastic(settings)
     if settings.wavelet is None:
         settings = with_exercise_defaults(settings)
         matrix, survey = matrix_and_survey(inputs, settings)
@@ -62,8 +74,10 @@ def open_problem(inputs: Inputs, settings: Settings, needs: Sequence[str] = ()) 
         survey = open_survey(inputs, settings, None)
         frame = survey.frame if survey else _frame_without_traces(settings)
         assert frame.step_ms is not None
-        wavelet = build_wavelet(settings.wavelet, settings.text.decimal)
-        operator = WaveletOperator(wavelet, frame.samples, frame.start_ms, frame.step_ms)
+        stated = settings.angles if has_three_parameters else None
+        angles = tuple(float(np.mean(each)) for each in stated or ())
+        wavelets = _wavelets(settings.wavelet, len(angles) or 1, settings.text.decimal)
+        operator = WaveletOperator(wavelets, frame.samples, frame.start_ms, frame.step_ms, angles)
     model = build_model(settings, operator, survey, needs)
     if survey is None or settings.wavelet is None:
         return Problem(model, survey, settings)
@@ -79,15 +93,20 @@ def build_model(
     axis, zones = operator.axis, settings.zones
     if zones.velocity is not None and axis.step_ms is None:
         raise ConfigError("zones.velocity needs times, and so a wavelet. Remove it.")
+    if isinstance(operator, WaveletOperator) and operator.angles:
+        mean = elastic_background(settings, axis, survey)
+        operator = replace(operator, vs_vp=settings.elastic.vs_vp or vs_vp_of(mean, axis, survey))
+    else:
+        mean = background(settings, axis, survey)
     return Model(
         operator,
-        background(settings, axis, survey),
+        mean,
         _prior(settings, axis),
         _noise(settings, operator),
         mean_variance=settings.prior.mean_variance,
         is_relative=settings.prior.relative,
         scale=scale_prior(settings) if settings.scale.integrate else None,
-        classes=build_classes(zones, parameters=1),
+        classes=build_classes(zones, operator.parameters),
         search=build_search(zones, axis, is_needed="zones.top" in needs),
         velocity=zones.velocity,
     )
@@ -104,11 +123,25 @@ def _frame_without_traces(settings: Settings) -> Frame:
     return frame
 
 
-def build_wavelet(settings: schema.Wavelet, decimal: str | None) -> Wavelet:
+def _wavelets(shared: schema.Wavelet, stacks: int, decimal: str | None) -> tuple[Wavelet, ...]:
+    if shared.by_angle is None:
+        return (build_wavelet(shared, decimal),) * stacks
+    require_one_each(len(shared.by_angle), stacks, "wavelet.by_angle")
+    wavelets = []
+    for own in shared.by_angle:
+        if own.file is not None and own.ricker_hz is not None:
+            raise ConfigError("An entry of wavelet.by_angle has both ricker_hz and file. Keep one.")
+        shape = shared if own.file is None and own.ricker_hz is None else own
+        gain, phase = shared.gain * own.gain, shared.phase_deg + own.phase_deg
+        wavelets.append(build_wavelet(structs.replace(shape, gain=gain, phase_deg=phase), decimal))
+    return tuple(wavelets)
+
+
+def build_wavelet(settings: schema.OneWavelet, decimal: str | None) -> Wavelet:
     if settings.gain == 0:
         raise ConfigError("wavelet.gain is 0, so the data would say nothing. Give the real gain.")
     if settings.file is not None:
-        read = read_wavelet(settings.file, settings, decimal)
+        read = read_wavelet(settings.file, schema.Wavelet(**structs.asdict(settings)), decimal)
         what = "Samples in the wavelet"
         limits.require_within(len(read.times_ms), 4 * limits.SAMPLES, what, "Shorten it.")
         return SampledWavelet(read.times_ms, read.amplitudes, settings.phase_deg, settings.gain)
@@ -142,15 +175,18 @@ def _prior(settings: Settings, axis: ProfileAxis) -> Prior:
     if prior.covariance is not None:
         sizes = {axis.samples, axis.size}
         return MatrixPrior(_covariance_file(prior.covariance, "prior.covariance", sizes, decimal))
-    variance = required(prior.variance, "prior.variance")
     reach = axis.require_length(required(prior.range, "prior.range"), "prior.range")
+    if settings.elastic.sd is not None:
+        between = parameter_covariance(settings.elastic)
+        return ElasticPrior(between, correlation_kind(settings), reach)
+    variance = required(prior.variance, "prior.variance")
     return StationaryPrior(variance, correlation_kind(settings), reach)
 
 
 def _noise(settings: Settings, operator: Operator) -> Noise:
     noise, decimal = settings.noise, settings.text.decimal
     if noise.covariance is not None:
-        sizes = {operator.data_samples}
+        sizes = {operator.stacks * operator.data_samples}
         return MatrixNoise(_covariance_file(noise.covariance, "noise.covariance", sizes, decimal))
     step_ms, fitted_at = operator.axis.step_ms, noise.autoregression_step_ms
     if noise.autoregression and step_ms and fitted_at and not np.isclose(step_ms, fitted_at):
@@ -158,8 +194,10 @@ def _noise(settings: Settings, operator: Operator) -> Noise:
             f"noise.autoregression was fitted to samples {fitted_at:g} ms apart, but these are "
             f"{step_ms:g} ms apart. Run `seisinv calibrate` on this seismic."
         )
-    variance = required(noise.variance, "noise.variance")
-    return StationaryNoise(variance, tuple(noise.autoregression or ()))
+    colour = tuple(noise.autoregression or ())
+    if operator.angles:
+        return StackNoise(noise_between_stacks(settings, operator.stacks), colour)
+    return StationaryNoise(required(noise.variance, "noise.variance"), colour)
 
 
 def scale_prior(settings: Settings) -> InverseGamma:

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from seisinv.core.arrays import Mask
+from seisinv.core.arrays import Indices, Mask
+from seisinv.core.elastic import ELASTIC, IMPEDANCE, ONLY_PARAMETER, Quantity
 from seisinv.core.gaussian import LinearModel
 from seisinv.core.grid import ZoneGrid
 from seisinv.core.likelihood import ZoneLikelihood
@@ -60,6 +61,28 @@ class Model:
         return EdgeAxis(self.axis)
 
     @property
+    def is_elastic(self) -> bool:
+        return self.operator.parameters > 1
+
+    @property
+    def quantities(self) -> tuple[Quantity, ...]:
+        """What is reported of the profile."""
+        return ELASTIC if self.is_elastic else (ONLY_PARAMETER,)
+
+    @property
+    def impedance(self) -> Quantity:
+        """With a matrix operator, the profile itself."""
+        return IMPEDANCE if self.is_elastic else ONLY_PARAMETER
+
+    @property
+    def window(self) -> slice | Indices:
+        """The reported samples of each parameter, among those of the whole profile."""
+        if not self.is_elastic:
+            return self.axis.window
+        samples = np.arange(self.operator.parameters * self.axis.size)
+        return samples.reshape(-1, self.axis.size)[:, self.axis.window].ravel()
+
+    @property
     def has_level(self) -> bool:
         """Whether the profile is absolute, which only a background can make it."""
         is_zero = isinstance(self.mean, SharedMean) and not self.mean.values.any()
@@ -78,7 +101,10 @@ class Model:
     @cached_property
     def linear(self) -> LinearModel:
         """Factorised on first use, so that a command can refuse its own options before that."""
-        prior = self.prior.covariance(self.axis) + self.mean_variance
+        prior = self.prior.covariance(self.axis)
+        for start in range(0, len(prior), self.axis.size):
+            own = slice(start, start + self.axis.size)
+            prior[own, own] += self.mean_variance
         noise = self.noise.covariance(self.operator.data_samples)
         return LinearModel(self.operator.matrix(), prior, noise)
 

@@ -1,4 +1,4 @@
-"""The forward operator: a matrix, or a wavelet on the reflections of ln impedance."""
+"""The forward operator: a matrix, or a wavelet on the reflections at each angle."""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from seisinv import limits
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array
+from seisinv.core.elastic import USUAL_VS_VP, reflection_weights
 from seisinv.core.grid import ZoneBasis, ZoneGrid
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, ProfileAxis
@@ -63,7 +64,8 @@ Wavelet = Ricker | SampledWavelet
 @dataclass(frozen=True)
 class MatrixOperator:
     values: Array
-    stacks = 1
+    stacks = parameters = 1
+    angles = ()
 
     @property
     def axis(self) -> ProfileAxis:
@@ -85,54 +87,86 @@ class MatrixOperator:
 
 @dataclass(frozen=True)
 class WaveletOperator:
-    """`d = w * ½ Δm` in a window. The profile reaches half a wavelet further at each end."""
+    """`d = w * (a Δln Vp + b Δln Vs + c Δln ρ)` at each angle; with none, `d = w * ½ Δln Z`.
 
-    wavelet: Wavelet
+    Data are one stack after another, and profiles one parameter after another. The profile
+    reaches half a wavelet beyond the window at each end.
+    """
+
+    wavelets: tuple[Wavelet, ...]
+    """One for each stack."""
     data_samples: int
+    """Of one stack."""
     start_ms: float
     """Of the window, counted from the horizon if there is one."""
     step_ms: float
-    stacks = 1
+    angles: tuple[float, ...] = ()
+    vs_vp: float = USUAL_VS_VP
 
     def __post_init__(self) -> None:
         what = "Samples in window and wavelet"
+        if self.angles:
+            what += ", times the parameters or stacks"
         remedy = "Check that the wavelet is in Hz and ms, and shorten it or the window."
-        limits.require_within(self.axis.size, limits.MODEL_SAMPLES, what, remedy)
+        size = self.axis.size * max(self.stacks, self.parameters)
+        limits.require_within(size, limits.MODEL_SAMPLES, what, remedy)
+
+    @property
+    def stacks(self) -> int:
+        return len(self.wavelets)
+
+    @property
+    def parameters(self) -> int:
+        return self.weights.shape[1]
+
+    @property
+    def weights(self) -> Array:
+        """What a unit rise reflects, (stacks, parameters)."""
+        return reflection_weights(self.angles, self.vs_vp) if self.angles else np.array([[0.5]])
 
     @property
     def axis(self) -> ProfileAxis:
-        margin = self.wavelet.half_length(self.step_ms)
+        margin = max(each.half_length(self.step_ms) for each in self.wavelets)
         return ProfileAxis(self.data_samples, margin, self.start_ms, self.step_ms)
+
+    def _at(self, lags: Array) -> Array:
+        return np.array([each.at(lags, self.step_ms) for each in self.wavelets])
 
     @property
     def taps(self) -> Array:
-        """The wavelet at the lags from reflections to samples."""
-        return self.wavelet.at(wavelet.reflection_lags(self.axis.margin), self.step_ms)
+        """Each stack's wavelet at the lags from reflections to samples, (stacks, lags)."""
+        return self._at(wavelet.reflection_lags(self.axis.margin))
 
     def data_positions(self, origin_ms: float) -> NDArray[Any]:
+        """Of one stack."""
         return origin_ms + np.arange(self.data_samples) * self.step_ms
 
     def matrix(self) -> Array:
-        return wavelet.impedance_operator(self.taps, self.data_samples)
+        halves = [wavelet.impedance_operator(taps, self.data_samples) for taps in self.taps]
+        pairs = zip(2 * self.weights, halves, strict=True)
+        return np.block([[weight * half for weight in weights] for weights, half in pairs])
 
     @property
     def period_ms(self) -> float:
         """The dominant one."""
-        frequencies, amplitude = wavelet.amplitude_spectrum(self.taps, 4 * len(self.taps))
-        return float(self.step_ms / np.average(frequencies, weights=amplitude**2))
+        taps = self.taps
+        frequencies, amplitudes = wavelet.amplitude_spectrum(taps, 4 * taps.shape[1])
+        means = [np.average(frequencies, weights=each**2) for each in amplitudes]
+        return float(self.step_ms / np.mean(means))
 
     def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> ZoneBasis:
         rises = self.edge_responses(edges.in_samples(grid.edges))
         return ZoneBasis(grid, rises[:, :1] - rises)
 
     def edge_responses(self, edges: Array) -> Array:
-        """To a unit rise at each edge, given in model samples; (parameters, edges, samples)."""
+        """To a unit rise at each edge, given in model samples; (parameters, edges, data)."""
         lags = np.arange(self.data_samples) + self.axis.margin - edges[:, None]
         distinct, places = np.unique(lags.round(9), return_inverse=True)
         reached = np.abs(distinct) < self.axis.margin
-        values = np.zeros(len(distinct))
-        values[reached] = 0.5 * self.wavelet.at(distinct[reached], self.step_ms)
-        return values[places.reshape(1, *lags.shape)]
+        values = np.zeros((self.stacks, len(distinct)))
+        values[:, reached] = self._at(distinct[reached])
+        responses = np.einsum("sp,set->pest", self.weights, values[:, places.reshape(lags.shape)])
+        return responses.reshape(self.parameters, len(edges), self.stacks * self.data_samples)
 
 
 Operator = MatrixOperator | WaveletOperator

@@ -32,7 +32,21 @@ class MatrixPrior:
         return np.pad(self.values, (axis.size - len(self.values)) // 2, "edge")
 
 
-Prior = StationaryPrior | MatrixPrior
+@dataclass(frozen=True)
+class ElasticPrior:
+    """Several parameters with one correlation in time."""
+
+    between: Array
+    """Their covariance at one time."""
+    correlation: str
+    range: float
+
+    def covariance(self, axis: ProfileAxis) -> Array:
+        in_time = StationaryPrior(1.0, self.correlation, self.range)
+        return np.kron(self.between, in_time.covariance(axis))
+
+
+Prior = StationaryPrior | MatrixPrior | ElasticPrior
 
 
 @dataclass(frozen=True)
@@ -52,4 +66,16 @@ class MatrixNoise:
         return self.values
 
 
-Noise = StationaryNoise | MatrixNoise
+@dataclass(frozen=True)
+class StackNoise:
+    """Several stacks with noise of one colour."""
+
+    between: Array
+    """Its covariance between the stacks, at one time."""
+    autoregression: tuple[float, ...] = ()
+
+    def covariance(self, samples: int) -> Array:
+        return np.kron(self.between, StationaryNoise(1.0, self.autoregression).covariance(samples))
+
+
+Noise = StationaryNoise | MatrixNoise | StackNoise

@@ -1,10 +1,11 @@
 """Figures of profiles: mean, band and draws; covariances; the exceedance volume."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from seisinv.core.arrays import Array
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, SERIES, Picture
 from seisinv.results.base import Detail, Result
@@ -54,7 +55,48 @@ def _profile(result: PosteriorResult, detail: Detail) -> Picture:
     return style.picture_of(result, detail, "profile", caption, figure)
 
 
+def _elastic_profile(result: PosteriorResult, detail: Detail) -> Picture:
+    """Time runs down, as in a log."""
+    angles, quantities = result.model.operator.angles, result.model.quantities
+    widths = [0.55 * len(angles) + 0.3, *[1] * len(quantities)]
+    figure, (stacks, *axes) = style.panels(1, len(widths), 6.4, sharey=True, width_ratios=widths)
+    times, table = detail.arrays["data_positions"], detail.tables["profile"]
+    stacks_with_fit(stacks, times, angles, detail.arrays["data"], detail.arrays["fitted"], "Fitted")
+    for ax, quantity in zip(axes, quantities, strict=True):
+        own = {name: each[table["parameter"] == quantity.name] for name, each in table.items()}
+        reach = 1.96 * own["prior_sd"]
+        before = own["prior_mean"] - reach, own["prior_mean"] + reach
+        ax.fill_betweenx(times, *before, color=style.EMPTY, lw=0, label="Prior 95% band")
+        after = own["lower"], own["upper"]
+        ax.fill_betweenx(times, *after, color=BLUE, alpha=0.3, lw=0, label="Posterior 95% band")
+        ax.plot(own["prior_mean"], times, color=GREY, ls="--", lw=1, label="Prior mean")
+        ax.plot(own["mean"], times, color=BLUE, label="Posterior mean")
+        removed = result.digest["variance_reduction"].get(quantity.name, 0)
+        ax.set(title=f"{quantity.label}\n{removed:.0%} learned")
+        ax.locator_params("x", nbins=3)
+    style.legend(figure, stacks, *axes, columns=6)
+    caption = (
+        "each stack with its fit, and each quantity before and after the data. The share that is "
+        "learned is that of the prior's variance which the data remove."
+    )
+    return style.picture_of(result, detail, "profile", caption, figure)
+
+
+def stacks_with_fit(
+    ax: Axes, times: Array, angles: Sequence[float], data: Array, fitted: Array, label: str
+) -> None:
+    """Side by side on one scale, with time running down. A stack is a column."""
+    places, spacing = np.arange(len(angles)), 1.7 * np.abs(data).max() or 1
+    ax.plot(places + data / spacing, times, color=GREY, lw=2, label="Stack")
+    ax.plot(places + fitted / spacing, times, color=ORANGE, lw=1, label=label)
+    ax.set_xticks(places, [f"{angle:g}°" for angle in angles])
+    ax.set(title="Stacks", ylabel="Time (ms)", ylim=(times[-1], times[0]))
+
+
 def posterior(result: PosteriorResult) -> Iterator[Picture]:
+    if result.model.is_elastic:
+        yield from (_elastic_profile(result, detail) for detail in result.details)
+        return
     for detail in result.details:
         yield _profile(result, detail)
     if result.details:

@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from seisinv.core.elastic import ELASTIC
 from seisinv.io.records import Columns
 from seisinv.present.figures import style
-from seisinv.present.figures.style import BLUE, GREY, SKY, YELLOW, Picture
+from seisinv.present.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, Picture
 from seisinv.results.base import Result, Section
 from seisinv.results.inversion import (
     DecisionResult,
     Inversion,
+    ZonesResult,
 )
 from seisinv.results.tools import InfoResult
 from seisinv.survey.lattice import Lattice
@@ -25,6 +28,8 @@ _MOST_CELLS = 900
 """Along each side of a map: a figure has no more pixels."""
 
 _LIKELY = 0.5
+_FLUID_COLOURS = {"oil": GREEN, "gas": ORANGE, "brine": BLUE}
+"""As on any field map."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,13 @@ class _Layer:
 
 def _field(name: str, title: str, label: str, **options: Any) -> _Layer:
     return _Layer(title, label, lambda columns: columns[name], options)
+
+
+def _class_layer(name: str) -> _Layer:
+    colours = LinearSegmentedColormap.from_list(name, ["white", _FLUID_COLOURS.get(name, PINK)])
+    return _field(
+        f"p_{name}", f"Probability of {name}", "Probability", vmin=0, vmax=1, cmap=colours
+    )
 
 
 def _layers(result: Result) -> list[_Layer]:
@@ -65,11 +77,17 @@ def _layers(result: Result) -> list[_Layer]:
         {"diverging": True, "cmap": "RdBu"},
     )
     spread = where_likely(lambda c: c[f"thickness_q90{suffix}"] - c[f"thickness_q10{suffix}"])
+    classes, pay = [zone], []
+    if isinstance(result, ZonesResult) and len(result.model.classes) > 1:
+        classes = [_class_layer(str(each.name)) for each in result.model.classes]
+        name, label = f"expected_pay_thickness{suffix}", f"Thickness ({length})"
+        pay = [_field(name, "Expected pay thickness", label, vmin=0)]
     layers = {
         "posterior": [zone] if "p_no_zone" in fields else [],
         "zones": [
-            zone,
+            *classes,
             thickness,
+            *pay,
             _Layer(
                 "Top, where a zone is likely",
                 style.position_label(result, "Top"),
@@ -89,8 +107,7 @@ def _layers(result: Result) -> list[_Layer]:
             _Layer(
                 "Probability of a profit", "Probability", advised("p_above_break_even"), probability
             ),
-            thickness,
-            zone,
+            *([*classes, *pay] if pay else [thickness, zone]),
             _Layer(
                 "Value of perfect information",
                 f"Value {worth}",
@@ -152,14 +169,23 @@ def _maps(result: Result, lattice: Lattice, layers: list[_Layer]) -> Picture:
 
 def _panel(ax: Axes, result: Result, section: Section, name: str) -> None:
     values = section.panels[name]
+    angles = result.model.operator.angles if isinstance(result, Inversion) else ()
     kinds: dict[str, tuple[str, str, dict[str, Any]]] = {
-        "data": ("Seismic", "Amplitude", {"diverging": True}),
+        "data": (
+            f"Seismic at {angles[0]:g}°" if angles else "Seismic",
+            "Amplitude",
+            {"diverging": True},
+        ),
         "residual": ("Residual", "Amplitude", {"diverging": True}),
         "in-zone": ("Probability of lying in the zone", "Probability", {"vmin": 0, "vmax": 1}),
         "mean": ("Posterior mean", style.profile_name(result), {}),
     }
+    removed = result.digest.get("variance_reduction", {})
+    for each in ELASTIC:
+        learned = f"the data remove {removed.get(each.name, 0):.0%} of its prior variance"
+        kinds[each.name] = (f"Posterior mean of {each.label}; {learned}", each.label, {})
     title, label, settings = kinds[name]
-    if name == "mean" and np.isfinite(values).any():
+    if not settings and np.isfinite(values).any():
         low, high = np.nanquantile(values, [0.005, 0.995])
         settings = {"diverging": True} if low < 0 < high else {"vmin": low, "vmax": high}
     if "mean_top" in section.fields:

@@ -2,6 +2,7 @@
 
 from functools import singledispatch
 
+from seisinv.core.elastic import ELASTIC
 from seisinv.io.records import Record
 from seisinv.present.numbers import chance, number, odds, short
 from seisinv.present.words import verdict
@@ -38,6 +39,18 @@ def sentences(result: Inversion, record: Record) -> str:
     return " ".join(parts).strip()
 
 
+def taught(result: Inversion) -> str:
+    """How much angle stacks say of each quantity. It is the same at every trace."""
+    removed = result.digest.get("variance_reduction", {})
+    shares = [f"{removed[q.name]:.0%} for {q.label}" for q in ELASTIC if q.name in removed]
+    if not shares:
+        return ""
+    return (
+        f"Of the prior's variance, the data remove {', '.join(shares)}. Where that is little, the "
+        "result is mostly the background."
+    )
+
+
 @singledispatch
 def _answer(result: Inversion, record: Record) -> str:
     raise NotImplementedError
@@ -63,7 +76,16 @@ def _zone(result: ZonesResult, record: Record) -> str:
         f"{exists} most probably runs {place}. Over all its possible positions, it averages "
         f"{short(record['mean_thickness'])} {unit} thick{metres} (80% interval "
         f"{number(record['thickness_q10'])} to {number(record['thickness_q90'])} {unit})."
+        + _classes(result, record)
     )
+
+
+def _classes(result: ZonesResult, record: Record) -> str:
+    names = [each.name for each in result.model.classes]
+    if len(names) < 2:
+        return ""
+    chances = ", ".join(f"{name} {chance(record[f'p_{name}'])}" for name in names)
+    return f" The probability of each class is: {chances}."
 
 
 @_answer.register
@@ -75,7 +97,7 @@ def _decision(result: DecisionResult, record: Record) -> str:
 @_answer.register
 def _posterior(result: PosteriorResult, record: Record) -> str:
     if not result.averages_zones:
-        return ""
+        return taught(result) if len(result) == 1 else ""
     return (
         "The profile is averaged over zones; the probability of one is "
         f"{chance(1 - record['p_no_zone'])}."
