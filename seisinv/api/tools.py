@@ -12,6 +12,7 @@ from seisinv.commands.info import Kind
 from seisinv.commands.info import info as _info
 from seisinv.config.schema import Settings
 from seisinv.engine.run import Context
+from seisinv.errors import ConfigError
 from seisinv.model.inputs import Inputs
 from seisinv.results.tools import InfoResult, SynthResult
 
@@ -50,6 +51,9 @@ def synth(
 ) -> SynthResult:
     """Write a seeded demo survey with its truth, or with `exercise` an operator and traces.
 
+    With `angles`, the earth is elastic, and has a stack at each angle, an oil leg and a brine leg,
+    and a well in each.
+
     Args:
         exercise: Write an operator and three traces instead of a survey.
         inlines: How many the survey has.
@@ -71,10 +75,17 @@ def synth(
 
     def workflow(inputs: Inputs, settings: Settings, context: Context) -> SynthResult:
         assert context.folder is not None
+        given = settings.angles or []
+        angles = tuple(each for each in given if isinstance(each, float))
+        if len(angles) < len(given):
+            raise ConfigError("synth makes stacks, not gathers. Give --angles as 8,20,32.")
+        if exercise and angles:
+            raise ConfigError("The exercise has no angles. Leave out --angles or --exercise.")
         if exercise:
             result = synth_exercise(settings.seed, context.folder)
         else:
-            recipe = Recipe(Grid(inlines, crosslines, samples), earth, dim, wells, settings.seed)
+            grid = Grid(inlines, crosslines, samples)
+            recipe = Recipe(grid, earth, dim, wells, settings.seed, angles)
             result = synth_survey(recipe, context.folder, context)
         result.settings = settings
         return result

@@ -28,7 +28,9 @@ def synth(
         ),
     ] = "channel",
     dim: Annotated[bool, option("--dim", help="Halve the sand's contrast.")] = False,
-    wells: Annotated[int, option("--wells", help="Default: 1.", metavar="N")] = 1,
+    wells: Annotated[
+        int, option("--wells", help="Default: 1; with --angles, at least 2.", metavar="N")
+    ] = 1,
 ) -> None:
     """A seeded demo survey: cube, horizon, wells, truth and configs."""
     size = {"inlines": inlines, "crosslines": crosslines, "samples": samples}

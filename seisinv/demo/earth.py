@@ -19,6 +19,7 @@ PRIOR_SD, PRIOR_RANGE = 0.04, 24.0
 NOISE_AUTOREGRESSION = (0.9, -0.4)
 LEVEL, TREND = 15.7, 3e-4
 CENTRE, STEP, BIN_M = 1200.0, 4.0, 25.0
+FIRST_INLINE, FIRST_CROSSLINE = 100, 300
 
 FINE = 0.25
 WAVES = 24
@@ -33,6 +34,14 @@ class Grid(NamedTuple):
 
     def places(self, i: Indices, j: Indices) -> "Places":
         return Places(i, j, (j + 0.5) / self.crosslines, (i + 0.5) / self.inlines)
+
+    def inner_places(self, margin: float) -> "Places":
+        """At most 40 by 40, evenly spread, and a share of the survey away from its sides."""
+        rows, columns = (
+            np.unique(np.linspace(margin * count, (1 - margin) * count, 40).astype(int))
+            for count in (self.inlines, self.crosslines)
+        )
+        return self.places(*(each.ravel() for each in np.meshgrid(rows, columns)))
 
 
 class Places(NamedTuple):
@@ -66,13 +75,13 @@ class Earth:
         rng = np.random.default_rng([seed, 0])
         self._meander, self._turns = rng.uniform(0, 2 * np.pi), rng.uniform(0, 2 * np.pi, 4)
         self._wavenumbers = rng.normal(0, 25, (2, WAVES))
-        self._layers = self._draw_layers(rng)
+        self._layers = self.draw_layers(rng)
         """Patterns of ln impedance, (patterns, depths). Each place has its own mixture of them."""
 
-    def _draw_layers(self, rng: np.random.Generator) -> Array:
+    def draw_layers(self, rng: np.random.Generator) -> Array:
         return with_memory(PRIOR_SD * rng.standard_normal((2 * WAVES, len(self.depths))))
 
-    def _mixture(self, at: Places) -> Array:
+    def mixture(self, at: Places) -> Array:
         """Weights of the patterns. They vary smoothly, and their squares sum to 1."""
         return waves(np.column_stack([at.u, at.v]) @ self._wavenumbers)
 
@@ -112,7 +121,8 @@ class Earth:
         correlation = autoregressive_matrix(np.array(NOISE_AUTOREGRESSION), len(self.times))
         return self.noise_sd * np.linalg.cholesky(correlation).T
 
-    def noise(self, at: Places, rng: np.random.Generator) -> Array:
+    def noise(self, at: Places, rng: np.random.Generator, draw: int = 0) -> Array:
+        """That of each `draw` is independent of the others."""
         return rng.standard_normal((len(at.u), len(self.times))) @ self._noise_root
 
     def convolved(self, patterns: Array) -> Array:
@@ -126,7 +136,7 @@ class Earth:
 
     def shale(self, at: Places, responses: Array) -> Array:
         """Traces from each place's mixture of some responses, hung on the top of the sand."""
-        tops, mixture = self.truth(at).top, self._mixture(at)
+        tops, mixture = self.truth(at).top, self.mixture(at)
         traces = np.empty((len(tops), len(self.times)))
         for top in np.unique(tops):
             rows = np.flatnonzero(tops == top)
@@ -151,7 +161,7 @@ class Earth:
         """Times and ln impedance at one place."""
         truth = self.truth(at)
         sand = truth.contrast * ((self.depths >= 0) & (self.depths < truth.thickness))
-        values = LEVEL + TREND * self.depths + self._mixture(at)[0] @ self._layers + sand
+        values = LEVEL + TREND * self.depths + self.mixture(at)[0] @ self._layers + sand
         return self.depths + truth.top, values
 
 

@@ -6,7 +6,7 @@ is smeared over neighbouring traces.
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array
 from seisinv.demo.bodies import BODIES
 from seisinv.demo.earth import (
     BIN_M,
@@ -42,13 +42,13 @@ class HardEarth(Earth):
         self._smeared = rng.standard_normal((2 * _NOISE_WAVES, grid.samples))
         self._lags, self._amplitudes = _draw_wavelet(rng)
 
-    def _draw_layers(self, rng: np.random.Generator) -> Array:
+    def draw_layers(self, rng: np.random.Generator) -> Array:
         """Shocks come only at the boundaries of beds. The last pattern is the survey-wide one."""
         shape, chance = (2 * WAVES + 1, len(self.depths)), FINE / _BED_MS
         shocks = rng.standard_t(4, shape) / np.sqrt(2) * (rng.random(shape) < chance)
         return with_memory(PRIOR_SD * shocks / np.sqrt(chance))
 
-    def _mixture(self, at: Places) -> Array:
+    def mixture(self, at: Places) -> Array:
         """A few patterns prevail at each place, so that their heavy tails are not averaged away."""
         local = waves(_metres(at) @ self._wavenumbers) @ self._blend
         local *= np.abs(local)
@@ -64,24 +64,22 @@ class HardEarth(Earth):
 
     def first_well(self) -> tuple[int, int]:
         """In good sand, though not the best; or near the middle if there is none."""
-        rows, columns = (_inner(count) for count in self.grid[:2])
-        i, j = (each.ravel() for each in np.meshgrid(rows, columns))
-        thickness = self.truth(self.grid.places(i, j)).thickness
-        chance = np.random.default_rng([self.seed, 4]).random(len(i))
+        sites = self.grid.inner_places(0.2)
+        thickness = self.truth(sites).thickness
+        chance = np.random.default_rng([self.seed, 4]).random(len(thickness))
         best = (np.abs(thickness - 0.8 * thickness.max()) + 2 * chance).argmin()
-        return int(i[best]), int(j[best])
+        return int(sites.i[best]), int(sites.j[best])
 
-    def noise(self, at: Places, rng: np.random.Generator) -> Array:
-        smeared = waves(_metres(at) @ self._noise_wavenumbers) @ self._smeared @ self._noise_root
+    def noise(self, at: Places, rng: np.random.Generator, draw: int = 0) -> Array:
+        patterns = self._smeared
+        if draw:
+            patterns = np.random.default_rng([self.seed, 8, draw]).standard_normal(patterns.shape)
+        smeared = waves(_metres(at) @ self._noise_wavenumbers) @ patterns @ self._noise_root
         return 0.9 * smeared + np.sqrt(1 - 0.9**2) * super().noise(at, rng)
 
 
 def _metres(at: Places) -> Array:
     return BIN_M * np.column_stack([at.j, at.i])
-
-
-def _inner(count: int) -> Indices:
-    return np.unique(np.linspace(0.2 * count, 0.8 * count, 40).astype(int))
 
 
 def _draw_wavelet(rng: np.random.Generator) -> tuple[Array, Array]:

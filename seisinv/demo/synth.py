@@ -1,17 +1,18 @@
 """`synth`: a seeded demo survey with its truth."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from seisinv import limits
 from seisinv.core.arrays import Mask
-from seisinv.demo import earth as constants
 from seisinv.demo.bodies import BODIES
-from seisinv.demo.earth import BIN_M, STEP, Earth, Grid, Places
-from seisinv.demo.files import as_text, template
+from seisinv.demo.configs import interpreters_config, true_config
+from seisinv.demo.earth import BIN_M, FIRST_CROSSLINE, FIRST_INLINE, STEP, Earth, Grid, Places
+from seisinv.demo.elastic import ElasticEarth
 from seisinv.demo.hard_earth import HardEarth
-from seisinv.demo.wells import DemoWell, well_places, write_well
+from seisinv.demo.wells import well_places, write_well
 from seisinv.engine.execution import map_blocks
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, printable
@@ -21,7 +22,6 @@ from seisinv.io.segy import TRACE_HEADER, header_type
 from seisinv.results.store import RecordStore
 from seisinv.results.tools import SynthResult
 
-_FIRST_INLINE, _FIRST_CROSSLINE = 100, 300
 _BLOCK = 4096
 _MOST_WELLS = 20
 _HEADER = header_type(
@@ -43,6 +43,7 @@ class Recipe:
     is_dim: bool
     wells: int
     seed: int
+    angles: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         inlines, crosslines, samples = self.grid
@@ -59,6 +60,18 @@ class Recipe:
             raise ConfigError(
                 f"--earth is {printable(self.earth)}. Choose channel, {', '.join(BODIES)}."
             )
+        if any(later <= earlier for earlier, later in pairwise(self.angles)):
+            given = ",".join(f"{angle:g}" for angle in self.angles)
+            raise ConfigError(f"--angles is {given}. Give rising angles, such as 8,20,32.")
+
+    @property
+    def cubes(self) -> dict[str, str]:
+        """Each file's name and description. The names sort in the order of the angles."""
+        stacks = {
+            f"stack{number:02}-{angle:g}deg.sgy": f"synthetic demo stack at {angle:g} degrees"
+            for number, angle in enumerate(self.angles, 1)
+        }
+        return stacks or {"survey.sgy": "synthetic demo survey"}
 
     def build(self) -> Earth:
         if self.earth == "channel":
@@ -71,7 +84,10 @@ class _Survey:
     """A ragged outline, a few dead traces and a hole in the picks; but never at a well."""
 
     earth: Earth
+    elastic: ElasticEarth | None
     wells: Places
+    names: list[str]
+    """Of the SEG-Y files."""
 
     @property
     def axis(self) -> cubes.CubeAxis:
@@ -92,7 +108,7 @@ class _Survey:
         """One block's trace count, and what it adds to each file."""
         rng, at = np.random.default_rng([self.earth.seed, 1, start]), self._places(start)
         is_well = self._is_well(at)
-        inline, crossline = at.i + _FIRST_INLINE, at.j + _FIRST_CROSSLINE
+        inline, crossline = at.i + FIRST_INLINE, at.j + FIRST_CROSSLINE
         headers = np.zeros(len(inline), _HEADER)
         headers["kind"], headers["scalar"] = 1, -10
         headers["inline"], headers["crossline"] = inline, crossline
@@ -100,13 +116,17 @@ class _Survey:
         headers["y"] = np.round(10 * (6_700_000 + BIN_M * (0.28 * at.j + 0.96 * at.i)))
         raw = headers.view(np.uint8).reshape(-1, TRACE_HEADER)
         live = (rng.random(len(inline)) > 0.002) | is_well
-        values = self.earth.traces(at, rng) * live[:, None]
+        stacks = self.elastic.traces(at, rng) if self.elastic else [self.earth.traces(at, rng)]
+        seismic = {
+            name: cubes.segy_traces(raw, values * live[:, None], live, self.axis)
+            for name, values in zip(self.names, stacks, strict=True)
+        }
 
         unpicked = ((at.u - 0.72) ** 2 + (at.v - 0.88) ** 2 < 0.04**2) & ~is_well
         picks = np.where(unpicked, np.nan, self.earth.picks(at, rng).round(2))
         truth = self.earth.truth(at)
         sand = np.where(truth.thickness > 0, 1, np.nan)
-        table = {
+        table: records.Columns = {
             "inline": inline,
             "crossline": crossline,
             "top": truth.top * sand,
@@ -114,8 +134,13 @@ class _Survey:
             "thickness": truth.thickness.round(3),
             "contrast": truth.contrast.round(4) * sand,
         }
+        if self.elastic:
+            vp, vs, density = self.elastic.contrast(at) * sand
+            contrasts = {"": vp + density, "_ln_vp": vp, "_ln_vs": vs, "_ln_density": density}
+            table |= {f"contrast{name}": each.round(4) for name, each in contrasts.items()}
+            table["fluid"] = self.elastic.fluids(at)
         return len(inline), {
-            "survey.sgy": cubes.segy_traces(raw, values, live, self.axis),
+            **seismic,
             "horizon.dat": records.horizon_bytes(inline, crossline, picks),
             "truth.csv": records.csv_bytes(table, header=start == 0),
         }
@@ -123,9 +148,11 @@ class _Survey:
 
 def synth_survey(recipe: Recipe, folder: OutputFolder, context: Context) -> SynthResult:
     earth = recipe.build()
-    places = well_places(earth, recipe.wells)
-    survey = _Survey(earth, places)
-    folder.append("survey.sgy", cubes.segy_file_header(survey.axis, "synthetic demo survey"))
+    elastic = ElasticEarth(earth, recipe.angles, recipe.is_dim) if recipe.angles else None
+    places = well_places(earth, elastic, recipe.wells)
+    survey = _Survey(earth, elastic, places, list(recipe.cubes))
+    for name, description in recipe.cubes.items():
+        folder.append(name, cubes.segy_file_header(survey.axis, description))
     folder.append("horizon.dat", b"# inline crossline time_ms\n")
     starts, traces = range(0, recipe.grid.inlines * recipe.grid.crosslines, _BLOCK), 0
     execution = context.execution.counting(starts.stop)
@@ -136,75 +163,18 @@ def synth_survey(recipe: Recipe, folder: OutputFolder, context: Context) -> Synt
         execution.advance(min(_BLOCK, starts.stop - start))
 
     wells = [
-        write_well(earth, earth.grid.places(places.i[n : n + 1], places.j[n : n + 1]), n, folder)
-        for n in range(recipe.wells)
+        write_well(earth, elastic, earth.grid.places(places.i[[n]], places.j[[n]]), n, folder)
+        for n in range(len(places.i))
     ]
-    folder.append("survey.yaml", _interpreters_config(earth, places, wells).encode())
+    folder.append("survey.yaml", interpreters_config(earth, elastic, places, wells).encode())
     record = {
         "trace": "survey",
         "traces": traces,
         "samples": recipe.grid.samples,
-        "well_inline": int(places.i[0]) + _FIRST_INLINE,
-        "well_crossline": int(places.j[0]) + _FIRST_CROSSLINE,
+        "well_inline": int(places.i[0]) + FIRST_INLINE,
+        "well_crossline": int(places.j[0]) + FIRST_CROSSLINE,
     }
-    config = _true_config(earth, wells[0].velocity, folder)
+    if elastic:
+        record["contact_ms"] = elastic.contact_ms
+    config = "" if elastic else true_config(earth, wells[0].velocity, folder)
     return SynthResult(store=RecordStore.of(record), config_text=config)
-
-
-def _interpreters_config(earth: Earth, places: Places, wells: list[DemoWell]) -> str:
-    entries = [
-        template(
-            "well.yaml",
-            las=well.las,
-            time_depth=well.time_depth,
-            inline=i + _FIRST_INLINE,
-            crossline=j + _FIRST_CROSSLINE,
-            zone=_zone_line(well),
-        )
-        for well, i, j in zip(wells, places.i, places.j, strict=True)
-    ]
-    sought = ""
-    if all(well.zone_depth is None for well in wells):
-        sought = (
-            f"\n  contrast: {earth.contrast:g}           # of the sand that is sought"
-            f"\n  contrast_sd: {abs(earth.contrast) / 5:g}"
-        )
-    return template("survey.yaml", velocity=wells[0].velocity, sought=sought) + "".join(entries)
-
-
-def _zone_line(well: DemoWell) -> str:
-    if well.zone_depth is None:
-        return "zone: none            # a dry well"
-    return f"zone_depth: {list(well.zone_depth)}  # of the sand, in the depths of the LAS file"
-
-
-def _true_config(earth: Earth, velocity: int, folder: OutputFolder) -> str:
-    depths = np.array([-400.0, 400.0])
-    trend = np.column_stack([depths, constants.LEVEL + constants.TREND * depths])
-    folder.append("background.txt", as_text(trend, "ms_below_horizon ln_impedance"))
-    wavelet = (
-        f"ricker_hz: {constants.PEAK_HZ:g}, phase_deg: {constants.PHASE_DEG:g}, "
-        f"gain: {constants.GAIN:g}"
-    )
-    if isinstance(earth, HardEarth):
-        lags = np.arange(-constants.WAVELET_REACH, constants.WAVELET_REACH + 1, 2.0)
-        table = np.column_stack([lags, earth.wavelet(lags)])
-        folder.append("wavelet.txt", as_text(table, "time_ms amplitude"))
-        wavelet = "file: wavelet.txt"
-    numbers = {
-        "start_ms": earth.times[0],
-        "step_ms": STEP,
-        "variance": constants.PRIOR_SD**2,
-        "range": constants.PRIOR_RANGE,
-        "noise_variance": earth.noise_sd**2,
-        "contrast": earth.contrast,
-        "contrast_sd": earth.contrast_sd,
-        "threshold": constants.LEVEL + earth.contrast / 2,
-    }
-    return template(
-        "truth.yaml",
-        wavelet=wavelet,
-        velocity=velocity,
-        autoregression=list(constants.NOISE_AUTOREGRESSION),
-        **{name: f"{value:g}" for name, value in numbers.items()},
-    )

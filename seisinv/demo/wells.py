@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.demo.earth import LEVEL, Earth, Places
+from seisinv.demo.elastic import ElasticEarth
 from seisinv.demo.files import as_text
 from seisinv.io.folder import OutputFolder
 
@@ -20,37 +21,48 @@ class DemoWell:
     zone_depth: tuple[float, float] | None
     velocity: int
     """In the sand, or in the shale where the well is dry."""
+    fluid: str | None
 
 
-def well_places(earth: Earth, count: int) -> Places:
-    """The earth's own first well, and then each as far as it can be from the others."""
+def well_places(earth: Earth, elastic: ElasticEarth | None, count: int) -> Places:
+    """The earth's own first wells, and then each as far as it can be from the others."""
     grid, rng = earth.grid, np.random.default_rng([earth.seed, 5])
     options = (rng.uniform(0.15, 0.85, (200, 2)) * grid[:2]).astype(int)
-    chosen = np.array([earth.first_well()])
+    chosen = np.array(elastic.first_wells() if elastic else [earth.first_well()])
     while len(chosen) < count:
         distance = np.linalg.norm(options[:, None] - chosen, axis=2).min(axis=1)
         chosen = np.vstack([chosen, options[distance.argmax()]])
     return grid.places(chosen[:, 0], chosen[:, 1])
 
 
-def write_well(earth: Earth, at: Places, number: int, folder: OutputFolder) -> DemoWell:
+def write_well(
+    earth: Earth, elastic: ElasticEarth | None, at: Places, number: int, folder: OutputFolder
+) -> DemoWell:
     """`number` counts from 0."""
     import lasio
 
     rng = np.random.default_rng([earth.seed, 2, number])
-    times, log = earth.log(at)
-    velocity = 2800 * np.exp(0.7 * (log - LEVEL))
+    if elastic:
+        times, profile = elastic.log(at)
+        velocity, shear, bulk_density = np.exp(profile)
+    else:
+        times, log = earth.log(at)
+        velocity = 2800 * np.exp(0.7 * (log - LEVEL))
+        bulk_density = np.exp(log) / velocity
     depths = 1.1 * times[0] + np.cumsum(velocity * np.gradient(times) / 2000)
     first, last = np.ceil(np.interp(earth.times[[8, -8]], times, depths))
     logged = np.arange(first, last, 0.25)
     sonic = 1e6 * 0.3048 / np.interp(logged, depths, velocity)
-    density = np.interp(logged, depths, np.exp(log) / velocity) / 1000
+    density = np.interp(logged, depths, bulk_density) / 1000
     sonic[rng.choice(len(logged), 12, replace=False)] *= 1.6
     density[len(logged) // 6 :][:20] = np.nan
     las = lasio.LASFile()
     las.well["WELL"].value = f"DEMO-{number + 1}"
     las.append_curve("DEPT", logged, unit="m", descr="Measured depth")
     las.append_curve("DT", sonic, unit="us/ft", descr="Sonic")
+    if elastic:
+        slowness = 1e6 * 0.3048 / np.interp(logged, depths, shear)
+        las.append_curve("DTS", slowness, unit="us/ft", descr="Shear sonic")
     las.append_curve("RHOB", density, unit="g/cm3", descr="Bulk density")
     text = io.StringIO()
     las.write(text, version=2.0, fmt="%.4f")
@@ -65,4 +77,5 @@ def write_well(earth: Earth, at: Places, number: int, folder: OutputFolder) -> D
     thickness = max(truth.thickness[0], _THINNEST_MS)
     top, base = np.interp([truth.top[0], truth.top[0] + thickness], times, depths).tolist()
     zone = (round(top, 1), round(base, 1)) if truth.thickness[0] >= _THINNEST_MS else None
-    return DemoWell(*names, zone, int(round(2000 * (base - top) / thickness, -1)))
+    fluid = elastic.fluids(at)[0] if elastic and zone else None
+    return DemoWell(*names, zone, int(round(2000 * (base - top) / thickness, -1)), fluid)

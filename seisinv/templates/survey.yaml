@@ -1,6 +1,6 @@
 # What an interpreter knows of the demo survey. `seisinv calibrate -c survey.yaml` adds the rest.
 # Times are in ms, and count from the horizon. Paths are relative to this file.
-window: {horizon: horizon.dat, from: -120, to: 160}
+${angles}window: {horizon: horizon.dat, from: -120, to: 160}
 
 zones:
   top: [-24, 24]            # how far the horizon may be from the top of the sand
