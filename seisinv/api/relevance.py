@@ -149,6 +149,12 @@ UNUSED = [
     ),
     Unused(
         Kind.INCOMPLETE,
+        "window.align_stacks",
+        lambda run: not run.settings.angles,
+        "without angle stacks. Add --angles, or leave it out.",
+    ),
+    Unused(
+        Kind.INCOMPLETE,
         _WAVELET_FILE,
         lambda run: run.settings.wavelet and run.settings.wavelet.ricker_hz,
         "on a Ricker wavelet. Set wavelet.file, or leave it out.",

@@ -4,9 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from numpy.typing import ArrayLike
-
-from seisinv.api.arguments import Config, FilePath, Options
+from seisinv.api.arguments import Config, FilePath, Options, Traces
 from seisinv.api.running import execute
 from seisinv.commands.info import Kind
 from seisinv.commands.info import info as _info
@@ -18,7 +16,7 @@ from seisinv.results.tools import InfoResult, SynthResult
 
 
 def info(
-    file: FilePath | ArrayLike,
+    file: Traces,
     config: Config = None,
     *,
     kind: Kind | None = None,
@@ -27,7 +25,7 @@ def info(
     """What is read from a file of traces, or from a horizon, a wavelet or a well.
 
     Args:
-        file: A file of any kind that seisinv reads, or an array of traces.
+        file: A file of any kind that seisinv reads, or an array of traces; with `angles`, stacks.
         config: A YAML file, the same as nested dicts, or another result's `settings`.
         kind: What to read the file as, if its content leaves doubt.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.

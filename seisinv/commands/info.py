@@ -25,7 +25,7 @@ from seisinv.io.time_depth import describe_table
 from seisinv.io.traces import TraceFile
 from seisinv.io.wavelets import read_wavelet
 from seisinv.io.wells import read_logs
-from seisinv.model.inputs import Inputs
+from seisinv.model.inputs import Inputs, open_files
 from seisinv.results.base import Section
 from seisinv.results.store import RecordStore
 from seisinv.results.tools import InfoResult
@@ -38,8 +38,10 @@ from seisinv.survey.layout import Frame, Part, Status, Survey, selected_rows
 def info(
     inputs: Inputs, settings: Settings, context: Context, kind: Kind | None = None
 ) -> InfoResult:
+    if settings.angles and kind in (None, "traces") and _are_traces(inputs, settings):
+        return _traces(open_files(inputs, settings, None)[0], settings, context)
     if len(inputs) != 1:
-        raise InputError("info describes one file at a time. Give only one.")
+        raise InputError("info describes one file at a time. Give only one, or add --angles.")
     given = inputs[0]
     if isinstance(given, Path) and (kind := kind or kind_of(given, settings)) != "traces":
         describe = _DESCRIPTIONS.get(kind)
@@ -50,6 +52,10 @@ def info(
         record = {"trace": printable(given.stem), "kind": kind, **describe(given, settings)}
         return InfoResult(store=RecordStore.of(record), settings=settings)
     return _traces(open_traces(given, settings, None), settings, context)
+
+
+def _are_traces(inputs: Inputs, settings: Settings) -> bool:
+    return all(kind_of(each, settings) == "traces" for each in inputs if isinstance(each, Path))
 
 
 def _extent(name: str, values: Array | Indices | None) -> Record:
@@ -134,9 +140,10 @@ def _traces(file: TraceFile, settings: Settings, context: Context) -> InfoResult
         dead.astype(np.uint8) * Status.DEAD.value,
     )
     survey = Survey([part], Frame(file.samples))
+    values = file.stacks * file.samples
     counts: Counter[str] = Counter()
     energy, low, high = 0.0, np.inf, -np.inf
-    blocks = blocks_of(survey, part, NO_MEAN, max(1, BLOCK_VALUES // file.samples))
+    blocks = blocks_of(survey, part, NO_MEAN, max(1, BLOCK_VALUES // values))
     for found, squares, least, most in map_blocks(_amplitudes, blocks, context.execution):
         counts.update(found)
         energy, low, high = energy + squares, min(low, least), max(high, most)
@@ -154,18 +161,26 @@ def _traces(file: TraceFile, settings: Settings, context: Context) -> InfoResult
         "samples": file.samples,
         "start_ms": None if starts is None else float(starts.min()),
         "step_ms": file.step_ms,
-        "rms": float(np.sqrt(energy / live / file.samples)) if live else None,
+        "rms": float(np.sqrt(energy / live / values)) if live else None,
         "min": float(low) if live else None,
         "max": float(high) if live else None,
     }
     if starts is not None and np.ptp(starts):
         record["latest_start_ms"] = float(starts.max())
-    record |= _geometry(file, rows[~dead])
+    record |= _stacks(file) | _geometry(file, rows[~dead])
     unit = "ms" if file.step_ms else "samples"
     result = InfoResult(store=RecordStore.of(record), settings=settings, unit=unit)
     if context.wants_figures and live:
         _add_section(result, survey)
     return result
+
+
+def _stacks(file: TraceFile) -> Record:
+    """Nothing, without angles."""
+    lists = {"angles": file.angles, "stack_shifts_ms": file.facts.get("stack_shifts_ms")}
+    record = {key: ", ".join(f"{n:.4g}" for n in each) for key, each in lists.items() if each}
+    shown = ["unmatched_traces", "gather_traces", "gather_angle_min", "gather_angle_max"]
+    return record | {key: file.facts[key] for key in shown if key in file.facts}
 
 
 def _geometry(file: TraceFile, rows: Indices) -> Record:
@@ -211,10 +226,11 @@ def _add_section(result: InfoResult, survey: Survey) -> None:
     block = next(blocks_of(replace(survey, parts=[line]), line, NO_MEAN, len(along)))
     batch, status = block.load()
     if len(batch):
-        data = block.on_one_axis(batch.values, status == Status.OK, np.nan)
+        first_stack = batch.values[:, : survey.frame.samples]
+        data = block.on_one_axis(first_stack, status == Status.OK, np.nan)
         start = block.destination.start_ms if step else 1
         result.section = Section(title, caption, along, start, step or 1, {"data": data}, {})
         taper = np.hanning(survey.frame.samples + 2)[1:-1]
-        frequencies, spectra = amplitude_spectrum(batch.values * taper, max(64, len(taper)))
+        frequencies, spectra = amplitude_spectrum(first_stack * taper, max(64, len(taper)))
         result.arrays["frequency"] = frequencies * (1000 / step if step else 1)
         result.arrays["spectrum"] = np.sqrt((spectra**2).mean(axis=0))

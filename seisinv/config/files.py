@@ -24,6 +24,7 @@ class Window(Section, frozen=True):
     horizon_name: str | None = None
     horizon_columns: list[Literal["inline", "crossline", "x", "y", "z", "skip"]] | None = None
     horizon_unit: TimeUnit | None = None
+    align_stacks: bool = True
 
 
 class Text(Section, frozen=True):

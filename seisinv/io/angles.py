@@ -11,6 +11,7 @@ from seisinv.config.schema import Settings
 from seisinv.errors import InputError
 from seisinv.io.arrays import is_npy, map_npy
 from seisinv.io.inputs import open_traces
+from seisinv.io.segy import is_segy, open_stack_or_gathers
 from seisinv.io.stacks import Stack, join_stacks
 from seisinv.io.traces import TraceFile
 
@@ -20,24 +21,34 @@ def open_stacks(
 ) -> TraceFile:
     """All inputs as one file. A stack that is given a range has the angle in its middle."""
     assert settings.angles is not None
-    angles = [float(np.mean(each)) for each in settings.angles]
+    ranges = [(float(np.min(each)), float(np.max(each))) for each in settings.angles]
     if len(inputs) == 1:
-        files = _stacks_in_one(inputs[0], len(angles), settings, samples)
+        files = _stacks_in_one(inputs[0], ranges, settings, samples)
     else:
         files = [open_traces(each, settings, samples) for each in inputs]
-    if len(files) != len(angles):
+    if len(files) != len(ranges):
         raise InputError(
-            f"--angles gives {len(angles)} and the inputs {len(files)} "
+            f"--angles gives {len(ranges)} and the inputs {len(files)} "
             f"({', '.join(file.source for file in files)}), but each stack needs one angle. Give "
             "a file for each angle, in the same order, or one file of angle gathers."
         )
-    return join_stacks(files, angles)
+    stacks = [
+        file if file.angles else replace(file, angles=((low + high) / 2,))
+        for file, (low, high) in zip(files, ranges, strict=True)
+    ]
+    return join_stacks(stacks, settings.window.align_stacks)
 
 
 def _stacks_in_one(
-    given: Path | ArrayLike, angles: int, settings: Settings, samples: int | None
+    given: Path | ArrayLike,
+    ranges: list[tuple[float, float]],
+    settings: Settings,
+    samples: int | None,
 ) -> list[TraceFile]:
-    """From (angles, traces, samples), from a trace for each angle, or from a lone stack."""
+    """From gathers, from (angles, traces, samples), from a trace for each angle, or a lone one."""
+    if isinstance(given, Path) and is_segy(given):
+        found = open_stack_or_gathers(given, settings.segy, settings.axis)
+        return [found] if isinstance(found, TraceFile) else found.stacks(ranges)
     if isinstance(given, Path):
         shape = map_npy(given, most_dimensions=3).shape if is_npy(given) else ()
         if len(shape) == 3:
@@ -48,9 +59,9 @@ def _stacks_in_one(
             for number, each in enumerate(given, 1)  # type: ignore[arg-type]
         ]
     file = open_traces(given, settings, samples)
-    if file.count != angles or angles == 1 or file.lines is not None or file.segy is not None:
+    if file.count != len(ranges) or file.count == 1 or file.lines is not None:
         return [file]
-    return [_one_trace(file, row) for row in range(angles)]
+    return [_one_trace(file, row) for row in range(file.count)]
 
 
 def _is_several(given: ArrayLike) -> bool:

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError
 from seisinv.io.matching import match
+from seisinv.io.segy.store import spread_rows
+from seisinv.io.shifts import ShiftedStore, measure_shift
 from seisinv.io.traces import Cut, Store, TraceFile
 
 _TOLERANCE = 1e-6
 """In samples: times this close are the same."""
+_VALUES_AT_ONCE = 2**16
+"""Of one stack. So few are still in the processor's cache when they are put in their place."""
+_SAMPLED_VALUES, _FEWEST_SAMPLED = 40_000, 24
+"""The samples of each stack, and the fewest traces, in which a shift is measured."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +41,29 @@ class StackStore:
     stacks: tuple[Store, ...]
 
     def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
-        return partial(_side_by_side, [stack.cut(rows, first, width) for stack in self.stacks])
+        step = max(1, _VALUES_AT_ONCE // width)
+        pieces = [
+            _Piece(some, number, stack.cut(rows[some], first[some], width))
+            for some in (slice(start, start + step) for start in range(0, len(rows), step))
+            for number, stack in enumerate(self.stacks)
+        ]
+        return partial(_side_by_side, pieces, (len(rows), len(self.stacks), width))
 
 
-def _side_by_side(reads: list[Cut]) -> Array:
-    return np.concatenate([read() for read in reads], axis=1)
+class _Piece(NamedTuple):
+    traces: slice
+    stack: int
+    read: Cut
 
 
-def join_stacks(files: Sequence[TraceFile], angles: Sequence[float]) -> TraceFile:
+def _side_by_side(pieces: list[_Piece], shape: tuple[int, int, int]) -> Array:
+    values = np.empty(shape)
+    for piece in pieces:
+        values[piece.traces, piece.stack] = piece.read()
+    return values.reshape(len(values), -1)
+
+
+def join_stacks(files: Sequence[TraceFile], align: bool) -> TraceFile:
     """The first stack's traces in their order, and then the positions that only others have.
 
     A position counts as dead if any stack lacks it, or is dead there.
@@ -63,16 +85,31 @@ def join_stacks(files: Sequence[TraceFile], angles: Sequence[float]) -> TraceFil
     if samples < 1:
         spans = "; ".join(f"{file.source}: {_span(file)}" for file in files)
         raise InputError(f"The stacks share no time ({spans}). Check their delays.")
-    stacks = map(Stack, (file.store for file in files), rows, leads)
+    stacks = list(map(Stack, (file.store for file in files), rows, leads))
+    facts = joined.facts | {"unmatched_traces": int(absent[joined.live_rows].sum())}
+    if align and joined.step_ms and len(stacks) > 1:
+        shifts = _shifts(stacks, ~dead, samples, joined.step_ms)
+        facts["stack_shifts_ms"] = [round(shift * joined.step_ms, 2) for shift in shifts]
+        stacks = [
+            replace(stack, store=ShiftedStore(stack.store, file.samples, shift)) if shift else stack
+            for stack, file, shift in zip(stacks, files, shifts, strict=True)
+        ]
     return replace(
         joined,
         store=StackStore(tuple(stacks)),
         samples=samples,
         start_ms=starts,
         marked_dead=dead,
-        angles=tuple(angles),
-        facts=joined.facts | {"unmatched_traces": int(absent[joined.live_rows].sum())},
+        angles=tuple(angle for file in files for angle in file.angles or ()),
+        facts=facts,
     )
+
+
+def _shifts(stacks: list[Stack], live: Mask, samples: int, step_ms: float) -> list[float]:
+    """Of each stack against the first, in samples. No selection or window has a say in them."""
+    rows = spread_rows(live, max(_SAMPLED_VALUES // samples, _FEWEST_SAMPLED))
+    first, *others = (stack.cut(rows, np.zeros_like(rows), samples)() for stack in stacks)
+    return [0.0, *(measure_shift(first, other, step_ms) for other in others)]
 
 
 def _listed(files: Sequence[TraceFile]) -> str:

@@ -3,9 +3,7 @@
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-
-_SHORTEST = 3
-"""Fewer zeros in a row can be chance, among integer samples."""
+from seisinv.io.blanks import SHORTEST_MUTE
 
 _FADED = 1e-3
 """A noise-free synthetic fades to this share of its peak before it reaches zero."""
@@ -15,10 +13,10 @@ def muted_ends(values: Array) -> Indices | None:
     """The missing samples at the start and at the end of each window, (traces, 2), if any are."""
     ends = np.zeros((len(values), 2), np.intp)
     for side, inward in enumerate((values, values[:, ::-1])):
-        suspects = np.flatnonzero(~inward[:, :_SHORTEST].any(axis=1))
+        suspects = np.flatnonzero(~inward[:, :SHORTEST_MUTE].any(axis=1))
         size = np.abs(inward[suspects])
         zeros = (size > 0).argmax(axis=1)
-        following = np.minimum(zeros[:, None] + np.arange(_SHORTEST), size.shape[1] - 1)
+        following = np.minimum(zeros[:, None] + np.arange(SHORTEST_MUTE), size.shape[1] - 1)
         onset = np.take_along_axis(size, following, axis=1).max(axis=1)
         ends[suspects, side] = zeros * (onset > _FADED * size.max(axis=1))
     return ends if ends.any() else None

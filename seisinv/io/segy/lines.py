@@ -1,4 +1,4 @@
-"""Each trace's inline and crossline, and refusing gathers."""
+"""Each trace's inline and crossline, and telling gathers from stacks."""
 
 from typing import Any, NamedTuple
 
@@ -69,38 +69,35 @@ def _repeats(keys: Indices) -> bool:
     return not (keys[1:] > keys[:-1]).all() and len(np.unique(keys)) < len(keys)
 
 
-def require_stacked(
-    name: str,
-    fields: dict[str, NDArray[Any]],
-    live: Mask,
-    numbering: Numbering | None,
-    sorting: int,
-    settings: Segy,
-) -> None:
-    """Offsets that differ are not enough to refuse a file, since a stack often keeps some."""
-    offsets = distinct(fields["offset"], live)
-    if len(offsets) > 1 and not settings.stacked:
-        evidence = _evidence_of_gathers(distinct(fields["shot"], live), numbering, sorting)
-        if evidence:
-            raise InputError(
-                f"{name} holds pre-stack gathers, not post-stack traces: its offsets run from "
-                f"{offsets[0]} to {offsets[-1]}, and {evidence}. Stack it first or, if it is a "
-                "stack, use --set segy.stacked=true."
-            )
-    if numbering is None and (fields["inline"][live].any() or fields["crossline"][live].any()):
-        raise InputError(
-            f"{name}: several traces have the same inline and crossline at "
-            f"{Pair(settings.inline_byte, settings.crossline_byte)}. If it holds gathers, stack "
-            "it; if the numbers are elsewhere, use --set segy.inline_byte=N "
-            "--set segy.crossline_byte=N."
-        )
-
-
-def _evidence_of_gathers(shots: list[int], numbering: Numbering | None, sorting: int) -> str | None:
+def evidence_of_gathers(
+    fields: dict[str, NDArray[Any]], live: Mask, numbering: Numbering | None, sorting: int
+) -> str | None:
+    """Offsets that differ are not enough, since a stack often keeps some."""
+    offsets, shots = distinct(fields["offset"], live), distinct(fields["shot"], live)
+    if len(offsets) < 2:
+        return None
     if numbering is None:
         return "no line or CDP numbers tell its traces apart"
     if sorting in (_COMMON_SOURCE, _COMMON_RECEIVER):
         return f"its sorting code, {sorting}, is that of a shot or receiver gather"
-    if numbering.by_cdp and sorting != _STACKED and len(shots) == 1 and shots[0]:
+    if not numbering.by_cdp or sorting == _STACKED:
+        return None
+    if len(shots) == 1 and shots[0]:
         return f"all its traces are of field record {shots[0]}"
+    inline, crossline = fields["inline"][live], fields["crossline"][live]
+    if inline.all() and crossline.all() and 2 * len(offsets) <= len(inline):
+        return "its inlines and crosslines repeat"
     return None
+
+
+def require_distinct_lines(
+    name: str, fields: dict[str, NDArray[Any]], live: Mask, settings: Segy
+) -> None:
+    """Of a stack for which no numbering was found."""
+    if fields["inline"][live].any() or fields["crossline"][live].any():
+        raise InputError(
+            f"{name}: several traces have the same inline and crossline at "
+            f"{Pair(settings.inline_byte, settings.crossline_byte)}. If it holds gathers, stack "
+            "it, or put each trace's angle in its offset field and use --angles; if the numbers "
+            "are elsewhere, use --set segy.inline_byte=N --set segy.crossline_byte=N."
+        )

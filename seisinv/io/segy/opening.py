@@ -22,6 +22,7 @@ from seisinv.io.segy.fields import (
     Pair,
     scaled,
 )
+from seisinv.io.segy.gathers import Gathers
 from seisinv.io.segy.layout import (
     IBM,
     IEEE,
@@ -30,7 +31,12 @@ from seisinv.io.segy.layout import (
     locate_traces,
     read_file_header,
 )
-from seisinv.io.segy.lines import find_numbering, require_stacked
+from seisinv.io.segy.lines import (
+    Numbering,
+    evidence_of_gathers,
+    find_numbering,
+    require_distinct_lines,
+)
 from seisinv.io.segy.store import Placement, SegyStore, compact, distinct, spread_rows
 from seisinv.io.traces import Headers, TraceFile
 
@@ -44,6 +50,14 @@ _LARGEST_WEIGHT = 64
 
 
 def open_segy(path: Path, settings: Segy, axis: Axis) -> TraceFile:
+    """A file that must be stacked."""
+    found = open_stack_or_gathers(path, settings, axis)
+    if isinstance(found, Gathers):
+        raise found.refusal()
+    return found
+
+
+def open_stack_or_gathers(path: Path, settings: Segy, axis: Axis) -> TraceFile | Gathers:
     """Read the headers of every trace, and check the format on the samples of a few."""
     name = label(path)
     header = read_file_header(path)
@@ -62,7 +76,12 @@ def open_segy(path: Path, settings: Segy, axis: Axis) -> TraceFile:
     numbering = find_numbering(store, fields, live)
     if numbering is not None:
         dead, live = dead | numbering.padding, live & ~numbering.padding
-    require_stacked(name, fields, live, numbering, header.sorting, settings)
+    evidence = not settings.stacked and evidence_of_gathers(fields, live, numbering, header.sorting)
+    if evidence:
+        inline, crossline = (fields[key].astype(np.int32) for key in ("inline", "crossline"))
+        numbering = Numbering(inline, crossline, dead, by_cdp=False)
+    elif numbering is None:
+        require_distinct_lines(name, fields, live, settings)
     if settings.domain is None:
         _require_time_domain(name, header, distinct(fields["kind"], live))
     if settings.sample_format is None:
@@ -85,7 +104,7 @@ def open_segy(path: Path, settings: Segy, axis: Axis) -> TraceFile:
     is_weighted = _is_weighted(store, distinct(fields["weight"], live))
     store = replace(store, is_weighted=is_weighted, placement=placement)
     endian = "big" if store.order == ">" else "little"
-    return TraceFile(
+    file = TraceFile(
         name=printable(path.stem),
         source=name,
         path=path,
@@ -104,11 +123,14 @@ def open_segy(path: Path, settings: Segy, axis: Axis) -> TraceFile:
         segy=Headers(store),
         facts={
             "format": f"SEG-Y, {SAMPLE_FORMATS[format_code].name}, {endian}-endian",
-            "line_numbers": _where_numbered(placement),
+            "line_numbers": placement.where_numbered,
             "coordinates": coordinates.found_at,
             "coordinate_unit": unit.stated,
         },
     )
+    if evidence:
+        return Gathers(file, fields["offset"], fields["cdp"].astype(np.int32), evidence)
+    return file
 
 
 def _wanted_fields(settings: Segy) -> dict[str, Field]:
@@ -139,12 +161,6 @@ def _displaced_fields(wanted: dict[str, Field], settings: Segy) -> list[str]:
         displaced += ["x", "y"] if coordinates == COORDINATES else ["inline", "crossline"]
     # A line numbered by CDP alone is still found when a setting points at byte 21.
     return [key for key in dict.fromkeys(displaced) if key != "cdp"]
-
-
-def _where_numbered(placement: Placement) -> str:
-    if placement.by_cdp:
-        return "CDP at byte 21, as crossline"
-    return str(placement.lines or "none found; see segy.inline_byte")
 
 
 def _require_one_length(

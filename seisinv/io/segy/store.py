@@ -32,6 +32,12 @@ class Placement:
     displaced: tuple[str, ...] = ()
     """The standard fields whose bytes hold line numbers or coordinates instead."""
 
+    @property
+    def where_numbered(self) -> str:
+        if self.by_cdp:
+            return "CDP at byte 21, as crossline"
+        return str(self.lines or "none found; see segy.inline_byte")
+
 
 @dataclass(frozen=True)
 class SegyStore:
