@@ -25,8 +25,6 @@ from seisinv.core import wavelet
 from seisinv.core.arrays import rms
 
 Z80 = 1.2816
-TOROSA_ANCHOR = (2900, 2166)
-"""A depth and its time, 680 m above the tie, where the well's check shots were calibrated."""
 ERRORS = ("background", "whole", "peer_whole", "crossed", "peer_crossed")
 LAGS = np.arange(-25.0, 26)
 
@@ -265,7 +263,7 @@ def between_wells(folder, seeds):
 
 
 def public_wells(field, folder):
-    """Each as (name, seismic, well), from the raw files."""
+    """Seismic and well by name, from the raw files. The anchors are from Torosa's own times."""
     torosa, volve = field / "torosa1", field / "volve19a"
     seismic, las = torosa / "Torosa1_seismic_alongwell_0_0.sgy", torosa / "Torosa1Decim.LAS"
     with segyio.open(volve / "volve_15_9_19A_gather.sgy", ignore_geometry=True) as file:
@@ -275,7 +273,8 @@ def public_wells(field, folder):
     shots, path = volve / "volve_checkshot_15_9_19A.txt", volve / "volve_path_15_9-19_A.txt"
     return {
         "Torosa-1": (seismic, {"las": las, "time_depth": next(torosa.glob("*TZV*"))}),
-        "Torosa-1, sonic and one anchor": (seismic, {"las": las, "anchor": TOROSA_ANCHOR}),
+        "Torosa-1, anchor at 2,900 m": (seismic, {"las": las, "anchor": (2900, 2166)}),
+        "Torosa-1, anchor at 700 m": (seismic, {"las": las, "anchor": (700, 757)}),
         "Volve 15/9-19 A": (
             folder / "volve.txt",
             {"las": volve / "logs.las", "time_depth": shots, "deviation": path},
@@ -369,8 +368,8 @@ def main():
                 field / "penobscot/penobscot_xl1155.sgy", ignore_geometry=True
             ) as file:
                 noises = file.trace.raw[:][:, 150:750]
-        against_pylops(folder, logs, noises, range(first, first + 12))
-        false_ties(folder, logs, noises, range(first, first + 60))
+        against_pylops(folder, logs, noises, range(first, first + 16))
+        false_ties(folder, logs, noises, range(first, first + 80))
         if not tuning:
             real_wells(field, folder)
 

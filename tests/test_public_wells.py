@@ -20,7 +20,7 @@ def ties(public):
 
 def test_torosa_calibrated_from_the_raw_files(public, ties):
     found = ties.torosa(public / "field", Path())
-    assert found["ties"] and found["whole"] <= 0.055 and found["crossed"] <= 0.070
+    assert found["ties"] and found["whole"] <= 0.054 and found["crossed"] <= 0.064
     assert 0.7 <= found["covered"] <= 0.9
 
 
@@ -36,6 +36,12 @@ def test_the_hugin_top_at_volve_lies_at_its_known_depth(public):
     well = Well(Source(folder / "logs.las"), Source(shots), deviation=Source(path))
     hole = read_time_depth(read_logs(well.las.path), well, None).borehole
     assert hole.down(np.array([3821.5]))[0] - hole.kb_m == pytest.approx(3013.0, abs=0.2)
+
+
+def test_the_hugin_sand_shows_although_the_draupne_above_it_is_far_stronger(public, ties):
+    seismic, well = ties.public_wells(public / "field", Path())["Volve 15/9-19 A"]
+    record = seisinv.calibrate(seismic, wells=[well | {"zone_depth": (3821.5, 3919.6)}]).record
+    assert record["zone_found"] and record["contrast"] < -0.1
 
 
 def test_f02_1_does_not_tie(public, ties):

@@ -81,10 +81,12 @@ class BodyFit:
         return Body(top, base, float(response @ self._data) / precision, precision**-0.5)
 
     def check(self, stated: Body) -> ZoneCheck:
-        """A zone is not found if it has no contrast, or has only the edge of a far clearer body."""
-        if stated.strength < DETECTABLE:
+        """A zone is not found with no contrast, or with little beside a far clearer body."""
+        if stated.strength < _CLEAR:
             best = self._clearest(stated, must_touch=False)
-            return ZoneCheck(stated, best if best.strength > _CLEAR else None, False)
+            is_elsewhere = best.strength > max(_CLEAR, 2.5 * stated.strength)
+            if is_elsewhere or stated.strength < DETECTABLE:
+                return ZoneCheck(stated, best if best.strength > _CLEAR else None, False)
         best = self._clearest(stated, must_touch=True)
         is_clearer = best.strength > max(1.5 * stated.strength, _CLEAR)
         if is_clearer and best.overlap(stated) < _SAME_BODY:

@@ -23,6 +23,7 @@ from seisinv.survey.layout import lay_out
 BACKGROUND_SD_MS = 40
 """Of the Gaussian that smooths a log. It keeps what lies below about 5 Hz, which seismic lacks."""
 
+_BESIDE_ZONE_MS = 60
 _AROUND_ZONE_MS = 200
 _BODY_SEARCH_MS = 400
 
@@ -99,10 +100,8 @@ class WellPrior:
 def _given_background(log: TiedLog, settings: Settings) -> Array:
     """The user's own prior mean at the well, at the log's level: seismic cannot see the level."""
     times, follows = log.times[log.window], settings.prior.mean_follows_horizon
-    has_horizon = log.site.horizons.window is not None
     alone = replace(settings, window=Window(times[0], times[-1]), select=Select(trace=log.row + 1))
     survey = lay_out([log.site.path.file], alone)
-    survey = changed(survey, frame=changed(survey.frame, follows_horizon=follows and has_horizon))
     axis = ProfileAxis(len(times), 0, times[0] - log.pick * follows, log.step)
     part = survey.parts[0]
     mean = background(settings, axis, survey).cut(part.file, part.rows, times[:1])()
@@ -150,6 +149,7 @@ def _check_zone(
         slow = logs.smoothed(log.in_zone, smoothing_ms / log.step)[near]
         share = BodyFit(log.times[near], log.step, slow, covariance).of(*log.zone, inside).contrast
         inflation = (1 - min(share, 0.8)) ** -2
+    inflation *= _local_share(log, log.zone, departure, prior)
     fit = BodyFit(log.times[near], log.step, departure[near], inflation * covariance)
     check = fit.check(fit.of(*log.zone, inside))
     if check.is_found or check.nearby:
@@ -157,6 +157,15 @@ def _check_zone(
     near, covariance = _around(log, log.zone, prior, _BODY_SEARCH_MS)
     wider = BodyFit(log.times[near], log.step, departure[near], inflation * covariance)
     return changed(wider.check(check.stated), is_found=False)
+
+
+def _local_share(log: TiedLog, zone: Span, departure: Array, prior: StationaryPrior) -> float:
+    """Of the prior's variance, where the rock beside the zone is plainly quieter than the rest."""
+    outside = np.maximum(zone.low - log.times, log.times - zone.high)
+    beside = log.measured & (outside > log.step) & (outside < _BESIDE_ZONE_MS)
+    if beside.sum() * log.step < _BESIDE_ZONE_MS:
+        return 1.0
+    return float(np.clip(2 * np.mean(departure[beside] ** 2) / prior.variance, 0.2, 1))
 
 
 def _around(

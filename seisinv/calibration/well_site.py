@@ -28,6 +28,8 @@ _SHORTEST_SEARCHED, _LONGEST_WINDOW, _LONGEST_SEARCH = 64, 500, 1000
 _SHORTER = 0.72
 """Each length of window over the last."""
 _MAX_SHIFT_MS, _MAX_SHIFT_FROM_SEA_LEVEL_MS = 40.0, 120.0
+_SONIC_DRIFT = 0.05
+"""How far the sonic may drift, as a share of the time since the last known one."""
 
 
 @dataclass(frozen=True)
@@ -140,21 +142,28 @@ def open_well(well: Well, file: TraceFile, horizons: Horizons, settings: Setting
             f"runs from {record.low:g} to {record.high:g} ms. Check the logs and the time-depth."
         )
     path, stated = follow(timed, file, settings.select), settings.calibration.window
-    max_shift = settings.calibration.max_shift_ms
-    if max_shift is None:
-        max_shift = _MAX_SHIFT_FROM_SEA_LEVEL_MS if well.replacement_velocity else _MAX_SHIFT_MS
     log = timed.in_time(np.where(usable, impedance, np.nan), step)
-    site = WellSite(
-        timed, path, log, timed.zone_in_log(), horizons, logged, bool(stated), max_shift
-    )
+    site = WellSite(timed, path, log, timed.zone_in_log(), horizons, logged, bool(stated), 0.0)
     bounds = Span(*stated) if stated else _searched(site, usable, record)
+    if bounds.low < record.high and bounds.high > record.low:
+        bounds = Span(max(bounds.low, record.low), min(bounds.high, record.high))
     frame = frame_between(Window(*bounds), step, float(starts[path.rows.max()]), bounds)
     limits.require_within(
         frame.samples, limits.TIE_SAMPLES, "Samples in a tie", "Shorten --window."
     )
-    site = replace(site, span=frame.start_ms + step * np.arange(frame.samples))
+    span = frame.start_ms + step * np.arange(frame.samples)
+    site = replace(site, span=span, max_shift=_max_shift(timed, bounds, settings))
     _require_data(site, bounds)
     return site
+
+
+def _max_shift(timed: TimedWell, window: Span, settings: Settings) -> float:
+    if settings.calibration.max_shift_ms is not None:
+        return settings.calibration.max_shift_ms
+    middle, known = (window.low + window.high) / 2, timed.known_ms
+    by_sonic = max(known.low - middle, middle - known.high, 0.0)
+    least = _MAX_SHIFT_FROM_SEA_LEVEL_MS if timed.well.replacement_velocity else _MAX_SHIFT_MS
+    return float(round(least + _SONIC_DRIFT * by_sonic))
 
 
 def _require_data(site: WellSite, bounds: Span) -> None:

@@ -30,6 +30,8 @@ class TimedWell:
     """The vertical depth of each reading."""
     times_ms: Array
     """Of each reading, before any tie; NaN where it is unknown."""
+    known_ms: Span
+    """The times that were given. Beyond them there is only the sonic."""
     time_origin: str
 
     def log_impedance(self) -> Array:
@@ -123,4 +125,4 @@ def read_well(well: Well, decimal: str | None) -> TimedWell:
     times = log_tools.reading_times(down, logs.velocity, known.depth_m, known.time_ms)
     is_assumed = logs.depth_kind == "md" and well.deviation is None and "TVD" in known.origin
     origin = known.origin + (", for a vertical well" if is_assumed else "")
-    return TimedWell(well, logs, known.borehole, down, times, origin)
+    return TimedWell(well, logs, known.borehole, down, times, Span(*known.time_ms[[0, -1]]), origin)

@@ -67,7 +67,7 @@ def calibrate(
     ] = None,
     max_shift: Annotated[
         float | None,
-        _option("--max-shift", "MS", TIE, "Default: 40, or 120 with --replacement-velocity."),
+        _option("--max-shift", "MS", TIE, "Default: 40, and more for times from the sonic."),
     ] = None,
     no_stretch: Annotated[bool, _option("--no-stretch", None, TIE, "Only shift the logs.")] = False,
     background_horizon: Annotated[

@@ -44,7 +44,7 @@ def readings(table: WellTable, own_kind: DepthKind, own_unit: float) -> Iterator
         orders = [(kinds[kind], time)]
     elif table.values.shape[1] != 2:
         raise InputError(
-            f"{table.source} has {table.values.shape[1]} columns. Give two, depth and two-way "
+            f"{table.source} has {table.values.shape[1]} column(s). Give two, depth and two-way "
             "time, or head them MD, TVD or TVDSS, and TWT."
         )
     else:

@@ -1,6 +1,7 @@
 """Formation tops: rows of a name and a depth, for one well or several."""
 
 import csv
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,9 +48,13 @@ class Tops:
 
 
 def _number(cell: str) -> float | None:
-    """A depth has no thousands separator unless it has a decimal point too."""
-    value = Dialect(None, "," in cell and "." not in cell).number(cell)
-    return value if value == value else None
+    """The last point or comma in a depth is its decimal mark."""
+    value = Dialect(None, cell.rfind(",") > cell.rfind(".")).number(re.sub(r"\s", "", cell))
+    return value if value is not None and math.isfinite(value) else None
+
+
+def _kind(name: str) -> DepthKind | None:
+    return depth_kind(re.sub(r"(?i)^top[\W_]*", "", name))
 
 
 def _words(line: str) -> list[str]:
@@ -69,7 +74,7 @@ def _rows(text: str) -> list[list[str]]:
     if rows is None:
         lines = [line.strip(" ") for line in text.splitlines() if line.strip(" \t,;")]
         lines = [line for line in lines if not line.startswith("#")]
-        last = lines[-1] if lines else ""
+        last = next((line for line in reversed(lines) if re.search(r"\d", line)), "")
         marks = [mark for mark in ";\t" if mark in last]
         marks += [","] if re.search(r"\D,|,\D", last) else []
         rows = list(csv.reader(lines, delimiter=marks[0])) if marks else list(map(_words, lines))
@@ -89,8 +94,9 @@ def read_tops(path: Path, logs: Logs) -> Tops:
     if not any(has_number):
         raise InputError(f"{source} holds no row with a name and a depth. Check the file.")
     start = has_number.index(True)
-    heading, rows = rows[start - 1] if start else [], rows[start:]
-    kinds = [depth_kind(re.sub(r"(?i)^top[\W_]*", "", name)) for name in heading]
+    headings = (row for row in rows[:start] if len(row) > 1 and any(map(_kind, row)))
+    heading, rows = next(headings, []), rows[start:]
+    kinds = [_kind(name) for name in heading]
     stated = [kind for kind in (logs.depth_kind, "md", "tvd", "tvdss") if kind in kinds]
     numeric = [n for n, cell in enumerate(rows[0]) if _number(cell) is not None]
     at_well = _first(heading, _WELL)

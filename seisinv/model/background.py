@@ -143,8 +143,8 @@ def _layered(
     if prior.places:
         reach = required(prior.lateral_range, "prior.lateral_range")
         kriging = Kriging(np.array(prior.places), prior.places_in, prior.lateral_variance, reach)
-    follows = prior.mean_follows_horizon and survey.frame.follows_horizon
-    if prior.mean_follows_horizon and not follows:
+    follows = prior.mean_follows_horizon
+    if follows and settings.window.horizon is None:
         raise ConfigError(
             "prior.mean counts its times from window.horizon, which is not given. Give it, or run "
             "`seisinv calibrate` without it."

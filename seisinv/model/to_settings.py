@@ -72,7 +72,7 @@ def rounded(value: float) -> float:
 
 
 def to_settings(found: Calibrated, settings: Settings) -> Settings:
-    """Search ranges, velocity and threshold that the settings already have are kept."""
+    """Search ranges, classes, velocity and threshold that the settings already have are kept."""
     prior = replace(
         settings.prior,
         variance=rounded(found.prior.variance),
@@ -130,12 +130,13 @@ def _noise(noise: StationaryNoise, step_ms: float | None) -> schema.Noise:
 def _zones(found: ZoneEstimate | None, zones: schema.Zones) -> schema.Zones:
     if found is None:
         return zones
+    if not zones.classes:
+        contrast, spread = rounded(found.contrast.mean.item()), rounded(found.contrast.sd.item())
+        zones = replace(zones, contrast=contrast, contrast_sd=spread)
     return replace(
         zones,
         top=zones.top or (found.top.low, found.top.high),
         base=zones.base or (found.base.low, found.base.high),
-        contrast=rounded(found.contrast.mean.item()),
-        contrast_sd=rounded(found.contrast.sd.item()),
         velocity=zones.velocity or round(found.velocity, 1),
     )
 

@@ -263,6 +263,7 @@ def test_minimum_curvature_follows_a_circle_between_stations():
 @pytest.mark.parametrize(
     "text",
     [
+        "Name;MD\n;m\nDraupne;\nTop Hugin;1.510,5\n",
         "Top Hugin 1510.5\nSleipner 1530\n",
         "Formation;MD (m)\nTop Hugin;1510,5\nSleipner;1530\n",
         "Well,Surface,TVDSS,MD\n7,Top Hugin,1,2\nBrønn,TOP_HUGIN,1480,1510.5\n",
