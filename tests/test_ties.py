@@ -65,11 +65,8 @@ def test_the_warp_is_integrated_out_as_by_one_large_system():
         prior.unknowns(shape),
     )
     weights = np.r_[1.0, 0.004 * np.ones(basis.shape[1] - 1)]
-    noise, part = (
-        StationaryNoise(1e4, (0.5, -0.2)),
-        WellEquations(well, basis, weights, columns, unknowns),
-    )
-    part.whiten(noise)
+    noise = StationaryNoise(1e4, (0.5, -0.2))
+    part = WellEquations(well, basis, weights, noise, columns, unknowns)
 
     def synthetic(at):
         return (

@@ -19,6 +19,8 @@ _DRIFTS = np.arange(-3, 4) / 3
 """From the top of a window to its base, in periods."""
 _STEEPEST_DRIFT = 0.04
 _PHASES = np.radians(np.arange(0, 360, 15))
+_PHASE_ODDS = np.where(np.abs(np.sin(_PHASES)) < 0.3, 10, 1)
+"""Processing aims at zero phase, of one polarity or the other."""
 _SURROGATES = 400
 _NEARLY_AS_CLEAR = 0.85
 """A longer window is chosen if it stands this share as far above chance as the clearest."""
@@ -190,7 +192,7 @@ class JointSearch:
             allowed = is_free | (trials.drifts == 0)
             scores.append(np.where(allowed[:, None], self._scores(trials, well), -np.inf))
         joint = np.tensordot(weights, [special.logsumexp(each, axis=1) for each in scores], 1)
-        period, phase = np.unravel_index(joint.argmax(), joint.shape)
+        period, phase = np.unravel_index((joint + np.log(_PHASE_ODDS)).argmax(), joint.shape)
         warps = []
         for trials, well, score in zip(self._trials, wells, scores, strict=True):
             at = score[period, :, phase].argmax()
@@ -198,7 +200,7 @@ class JointSearch:
         return Start(float(self._periods[period]), float(_PHASES[phase]), warps)
 
     def _scores(self, trials: Trials, well: TieData) -> Array:
-        """Log-likelihood by (Ricker, warp, phase), at the best positive gain and noise level."""
+        """Log-posterior by (Ricker, warp, phase), at the best positive gain and noise level."""
         synthetics = (trials.synthetics * well.used).swapaxes(1, 2)
         data = (well.trace - well.trace[well.used].mean()) * well.used
         data = (data / np.sqrt(data @ data + 1e-300)).astype(np.float32)
@@ -207,5 +209,6 @@ class JointSearch:
         products = np.einsum("pwai,pwbi->pwab", synthetics, synthetics)
         explained = match**2 / np.maximum((products @ turn * turn).sum(axis=2), 1e-300)
         independent = 2 * well.used.sum() / self.period
-        mild = 0.5 * (trials.drifts / (0.02 * np.ptp(well.times))) ** 2
-        return -independent / 2 * np.log1p(-np.minimum(explained, 1 - 1e-6)) - mild[:, None]
+        unlikely = 0.5 * (trials.drifts / (0.02 * np.ptp(well.times))) ** 2
+        unlikely += 0.5 * (trials.shifts / max(well.max_shift / 2, 1e-6)) ** 2
+        return -independent / 2 * np.log1p(-np.minimum(explained, 1 - 1e-6)) - unlikely[:, None]

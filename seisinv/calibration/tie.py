@@ -23,8 +23,8 @@ from seisinv.model.priors import StationaryNoise
 _ROUNDS = 5
 _VELOCITY_ERRORS = np.array([0.004, 0.012, 0.03])
 """The sds that the relative error of a well's velocities may have. The evidence weighs them."""
-_LARGEST_TURN = 0.6
-"""In radians: as far as one round may move the phase, or a warp at the dominant frequency."""
+_LARGEST_TURN, _LARGEST_MOVE = 0.6, 0.2
+"""As far as one round may move the phase, in radians, and a warp, in dominant periods."""
 _NOISE_MEMORY = 1.0
 """The order of the noise's autoregression, in dominant periods; at least 6."""
 
@@ -33,7 +33,13 @@ class WellEquations:
     """One well's data as linear in the unknowns, with those of its warp integrated out."""
 
     def __init__(
-        self, well: TieData, basis: Array, weights: Array, columns: Array, unknowns: Array
+        self,
+        well: TieData,
+        basis: Array,
+        weights: Array,
+        noise: StationaryNoise,
+        columns: Array,
+        unknowns: Array,
     ) -> None:
         """The warp's shifts are `basis @ weights`, and the wavelet's taps `columns @ unknowns`."""
         half, warp = len(columns) // 2, Warp(well.times, basis @ weights)
@@ -43,8 +49,9 @@ class WellEquations:
         moved = -slope[:, None] * np.pad(basis, ((half, half), (0, 0)), "edge")
         self.by_warp = wavelet.impedance_operator(columns @ unknowns, len(well.times)) @ moved
         self.data = well.trace + self.by_warp @ weights
+        self._integrate_warp(noise)
 
-    def whiten(self, noise: StationaryNoise) -> None:
+    def _integrate_warp(self, noise: StationaryNoise) -> None:
         used, count = self.well.used, self.by_warp.shape[1]
         lower = linalg.cholesky(
             noise.covariance(len(used))[used][:, used], True, check_finite=False
@@ -148,10 +155,8 @@ class Fitter(NamedTuple):
             columns, unknowns = prior.columns(lags, shape), prior.unknowns(shape)
             parts = [
                 WellEquations(*each, columns, unknowns)
-                for each in zip(wells, bases, weights, strict=True)
+                for each in zip(wells, bases, weights, noises, strict=True)
             ]
-            for part, noise in zip(parts, noises, strict=True):
-                part.whiten(noise)
             solution = prior.solve(_summed(parts, self.weights), shape)
             root = _root(solution.covariance)
             errors = [part.errors(solution.mean, root) for part in parts]
@@ -161,7 +166,7 @@ class Fitter(NamedTuple):
             targets = [
                 part.warp_weights(unknowns + share * (solution.mean - unknowns)) for part in parts
             ]
-            reach = _LARGEST_TURN / (2 * np.pi) * prior.period * wells[0].step * 2
+            reach = _LARGEST_MOVE * prior.period * wells[0].step
             weights = [_towards(*each, reach) for each in zip(bases, weights, targets, strict=True)]
         warps = [Warp(w.times, b @ x) for w, b, x in zip(wells, bases, weights, strict=True)]
         noise = self._pooled_noise(wells, [np.hstack(each) for each in errors])

@@ -13,6 +13,8 @@ from seisinv.io.traces import TraceFile
 from seisinv.model.to_settings import MeanCurves
 from seisinv.survey.layered import Kriging, flattened, places_of
 
+_NEAR_WINDOW_MS = 200
+"""The wells are compared this far beyond the window, where they were logged."""
 _RANGES = 2.0 ** np.arange(-1, 5.1, 0.5)
 """That are tried, in typical distances between wells."""
 
@@ -58,8 +60,11 @@ def well_background(
     curves, kriging = _filled(logged), None
     if len(tied) > 1:
         shared = np.isfinite(logged).sum(axis=0) > 1
-        in_window = (times >= (ends[0] or 0) - 200) & (times <= (ends[1] or 0) + 200)
-        compared = next(each for each in (shared & in_window, shared, times == times) if each.any())
+        in_window = (times >= (ends[0] or 0) - _NEAR_WINDOW_MS) & (
+            times <= (ends[1] or 0) + _NEAR_WINDOW_MS
+        )
+        choices = (shared & in_window, shared, np.ones(len(times), bool))
+        compared = next(each for each in choices if each.any())
         kriging = _fit_kriging(tied, curves[:, compared], settings.prior.lateral_range)
     elif variance := settings.prior.lateral_variance:  # One well cannot measure it.
         reach = required(settings.prior.lateral_range, "prior.lateral_range")
