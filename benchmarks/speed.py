@@ -150,7 +150,8 @@ def start(folder):
         folder / "one",
         "--no-figures",
     )
-    imports = (sys.executable, "-c", "import numpy, scipy.linalg, typer, rich.table, yaml")
+    libraries = "numpy, scipy.linalg, scipy.special, typer, rich.table, yaml"
+    imports = (sys.executable, "-c", f"import {libraries}")
     ours, theirs = np.min(
         [(timed(*command, repeats=1), timed(*imports, repeats=1)) for _ in range(15)], axis=0
     )

@@ -1,5 +1,6 @@
 """The commands. Nothing here imports numpy, so help and completion are quick."""
 
+import copy
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -55,6 +56,17 @@ def command(
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     register = app.command(rich_help_panel=panel, epilog=f"Example: seisinv {example}")
     return lambda function: register(with_common_options(*omitted)(function))
+
+
+def app_for(arguments: list[str]) -> typer.Typer:
+    """With the named command alone, if there is one: typer builds every option that it is given."""
+    narrowed = copy.copy(app)
+    narrowed.registered_commands = [
+        each
+        for each in app.registered_commands
+        if each.callback and [each.callback.__name__] == arguments[:1]
+    ] or app.registered_commands
+    return narrowed
 
 
 def _show_version(wanted: bool) -> None:

@@ -21,10 +21,10 @@ def _fail(message: object) -> int:
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
-        from seisinv.cli.commands import app
+        from seisinv.cli.commands import app_for
 
         try:
-            app(arguments, prog_name="seisinv", obj=["seisinv", *arguments])
+            app_for(arguments)(arguments, prog_name="seisinv", obj=["seisinv", *arguments])
         finally:
             sys.stdout.flush()
     except SystemExit as ending:

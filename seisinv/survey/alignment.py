@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft
 
 from seisinv.core.arrays import Array, Indices
 
@@ -33,6 +32,8 @@ class Alignment:
 
     def shifted(self, padded: Array) -> Array:
         """The windows alone. A shift of phase leaves their spectra as they are."""
+        from scipy import fft
+
         length = fft.next_fast_len(padded.shape[1], real=True)
         ramp = np.sin(np.pi / 2 * np.arange(1, MARGIN + 1) / (MARGIN + 1)) ** 2
         taper = np.concatenate([ramp, np.ones(self.samples), ramp[::-1]])
