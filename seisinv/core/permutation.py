@@ -4,6 +4,10 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices, pieces
 
+_PILOT = 500
+_BEYOND = 4
+"""In standard deviations of the correlation of shuffled samples, which is about `1 / √n`."""
+
 
 def lag_one_correlations(data: Array, orders: Indices) -> Array:
     """Pearson correlation of `d[:-1]` with `d[1:]` for each order of the samples.
@@ -31,11 +35,20 @@ def lag_one_correlation(data: Array) -> Array:
 
 
 def permutation_p(data: Array, orders: Indices) -> Array:
-    """`(1 + #{|r_perm| ≥ |r_obs|}) / (N + 1)` for each trace."""
+    """`(1 + #{|r_perm| ≥ |r_obs|}) / (N + 1)` for each trace.
+
+    A trace that lies far beyond all of the first orders is not tried on the rest. Most seismic
+    traces do, being smooth.
+    """
     observed = np.abs(lag_one_correlation(data))
     extreme = np.ones(len(data))
     for traces in pieces(len(data), 8 * data.shape[1]):
-        for part in pieces(len(orders), traces.stop - traces.start):
-            shuffled = np.abs(lag_one_correlations(data[traces], orders[part]))
-            extreme[traces] += (shuffled >= observed[traces] - 1e-12).sum(axis=0)
+        pilot = np.abs(lag_one_correlations(data[traces], orders[:_PILOT]))
+        extreme[traces] += (pilot >= observed[traces] - 1e-12).sum(axis=0)
+        reach = pilot.max(axis=0) + _BEYOND / np.sqrt(data.shape[1])
+        close = traces.start + np.flatnonzero(~(observed[traces] > reach))
+        rest = orders[_PILOT:] if len(close) else orders[:0]
+        for part in pieces(len(rest), len(close)):
+            shuffled = np.abs(lag_one_correlations(data[close], rest[part]))
+            extreme[close] += (shuffled >= observed[close] - 1e-12).sum(axis=0)
     return np.where(np.isnan(observed), np.nan, extreme / (len(orders) + 1))

@@ -116,3 +116,15 @@ def test_misfit_p_is_uniform_under_the_model(scale):
 def test_a_failed_fit_says_which_way():
     fit = checks.assess_fit(np.array([1e-4, 40, 1e6]), 40, loudness=np.zeros_like)
     assert fit.failure.tolist() == [checks.Failure.TOO_QUIET, 0, checks.Failure.TOO_LOUD]
+
+
+def test_skipping_permutations_changes_no_p_value():
+    rng = np.random.default_rng(5)
+    walks = rng.standard_normal((60, 101)).cumsum(axis=1)
+    noisy = walks + rng.standard_normal((60, 101)) * np.linspace(0, 6, 60)[:, None]
+    spikes = [np.convolve(np.eye(101)[50], np.ones(width), "same") for width in range(2, 8)]
+    data = np.vstack([noisy, spikes])
+    orders = rng.permuted(np.tile(np.arange(101), (5000, 1)), axis=1)
+    shuffled = np.abs(permutation.lag_one_correlations(data, orders))
+    count = (shuffled >= np.abs(permutation.lag_one_correlation(data)) - 1e-12).sum(axis=0)
+    np.testing.assert_array_equal(permutation.permutation_p(data, orders), (1 + count) / 5001)
