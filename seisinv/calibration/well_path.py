@@ -7,6 +7,7 @@ import numpy as np
 from seisinv.calibration.warp import Warp
 from seisinv.calibration.well_times import TimedWell
 from seisinv.config.schema import Select
+from seisinv.config.wells import Well
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.traces import TraceFile
@@ -56,7 +57,7 @@ def follow(timed: TimedWell, file: TraceFile, select: Select) -> WellPath:
     points = known[np.unique(np.linspace(0, len(known) - 1, 2000).astype(np.intp))]
     offsets = timed.borehole.offsets(timed.down_m[points])
     if file.count == 1 or (well.x is None and not offsets.any()):
-        return WellPath(file, np.zeros(1), np.array([_stated_row(timed, file, select)]))
+        return WellPath(file, np.zeros(1), np.array([stated_row(well, file, select)]))
     if file.x is None or file.y is None or file.metres_per_unit is None:
         raise InputError(
             f"{file.source} has no map coordinates, so {timed.logs.source} cannot be placed by x "
@@ -64,7 +65,7 @@ def follow(timed: TimedWell, file: TraceFile, select: Select) -> WellPath:
             "segy.y_byte), or give a file of one trace that was taken along the well."
         )
     if well.x is None or well.y is None:
-        row = _stated_row(timed, file, select)
+        row = stated_row(well, file, select)
         head = float(file.x[row]), float(file.y[row])
     else:
         head = well.x, well.y
@@ -78,7 +79,7 @@ def follow(timed: TimedWell, file: TraceFile, select: Select) -> WellPath:
             "wellhead in the same coordinates."
         )
     is_stated_twice = (well.trace, well.inline, well.crossline) != (None, None, None)
-    if is_stated_twice and not offsets.any() and _stated_row(timed, file, select) != rows[0]:
+    if is_stated_twice and not offsets.any() and stated_row(well, file, select) != rows[0]:
         raise ConfigError(
             f"The x and y of {timed.logs.source} are not at its inline and crossline, or trace. "
             "Remove one or the other."
@@ -86,8 +87,7 @@ def follow(timed: TimedWell, file: TraceFile, select: Select) -> WellPath:
     return WellPath(file, timed.times_ms[points], rows, head)
 
 
-def _stated_row(timed: TimedWell, file: TraceFile, select: Select) -> int:
-    well = timed.well
+def stated_row(well: Well, file: TraceFile, select: Select) -> int:
     if (well.trace, well.inline, well.crossline) != (None, None, None):
         lines = (None if line is None else (line, line) for line in (well.inline, well.crossline))
         select = Select(well.trace, *lines)

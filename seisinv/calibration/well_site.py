@@ -8,7 +8,7 @@ from seisinv import limits
 from seisinv.calibration.logs import TimeLog
 from seisinv.calibration.search import Match, TieData, search_windows
 from seisinv.calibration.warp import NO_WARP, Warp
-from seisinv.calibration.well_path import WellPath, follow
+from seisinv.calibration.well_path import WellPath, follow, stated_row
 from seisinv.calibration.well_times import TimedWell, read_well
 from seisinv.config.files import Window
 from seisinv.config.schema import Settings
@@ -130,6 +130,8 @@ def logged_thickness_ms(well: Well, settings: Settings) -> float:
 
 def open_well(well: Well, file: TraceFile, horizons: Horizons, settings: Settings) -> WellSite:
     starts, step = file.times("a well tie")
+    if well.x is None:  # A missing place is named before any file is read.
+        stated_row(well, file, settings.select)
     timed = read_well(well, settings.text.decimal)
     source, impedance = timed.logs.source, timed.log_impedance()
     record = Span(float(starts.min()), float(starts.max()) + step * (file.samples - 1))
