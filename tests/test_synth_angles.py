@@ -104,3 +104,10 @@ def test_the_classes_are_stated_where_no_well_finds_them():
 def test_angles_that_make_no_stacks_are_refused(angles, message):
     with pytest.raises(ConfigError, match=message):
         seisinv.synth(out="demo", angles=angles)
+
+
+def test_the_true_model_fits_the_stacks():
+    folder = seisinv.synth(out="demo", inlines=8, crosslines=8, earth="none", angles=ANGLES).folder
+    result = seisinv.posterior(sorted(folder.glob("*.sgy")), folder / "config.yaml")
+    misfits = [record["misfit"] for record in result if record["status"] == "ok"]
+    assert np.mean(misfits) == pytest.approx(1, abs=0.2)

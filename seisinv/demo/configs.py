@@ -7,11 +7,13 @@ import numpy as np
 from seisinv.core.arrays import Array
 from seisinv.demo import earth as constants
 from seisinv.demo.earth import FIRST_CROSSLINE, FIRST_INLINE, STEP, Earth, Places
-from seisinv.demo.elastic import ElasticEarth
+from seisinv.demo.elastic import SHALE, SHALE_CORRELATION, SHALE_SD, SHALE_TREND, ElasticEarth
 from seisinv.demo.files import as_text, template
 from seisinv.demo.hard_earth import HardEarth
 from seisinv.demo.wells import DemoWell
 from seisinv.io.folder import OutputFolder
+
+_TREND_MS = np.array([-400.0, 400.0])
 
 
 def interpreters_config(
@@ -67,17 +69,15 @@ def _zone_line(well: DemoWell) -> str:
 
 
 def true_config(earth: Earth, velocity: int, folder: OutputFolder) -> str:
-    depths = np.array([-400.0, 400.0])
-    trend = np.column_stack([depths, constants.LEVEL + constants.TREND * depths])
+    trend = np.column_stack([_TREND_MS, constants.LEVEL + constants.TREND * _TREND_MS])
     folder.append("background.txt", as_text(trend, "ms_below_horizon ln_impedance"))
     wavelet = (
         f"ricker_hz: {constants.PEAK_HZ:g}, phase_deg: {constants.PHASE_DEG:g}, "
         f"gain: {constants.GAIN:g}"
     )
     if isinstance(earth, HardEarth):
-        lags = np.arange(-constants.WAVELET_REACH, constants.WAVELET_REACH + 1, 2.0)
-        table = np.column_stack([lags, earth.wavelet(lags)])
-        folder.append("wavelet.txt", as_text(table, "time_ms amplitude"))
+        lags = _wavelet_lags()
+        folder.append("wavelet.txt", _wavelet_text(lags, earth.wavelet(lags)))
         wavelet = "file: wavelet.txt"
     numbers = {
         "start_ms": earth.times[0],
@@ -96,3 +96,36 @@ def true_config(earth: Earth, velocity: int, folder: OutputFolder) -> str:
         autoregression=list(constants.NOISE_AUTOREGRESSION),
         **{name: f"{value:g}" for name, value in numbers.items()},
     )
+
+
+def true_elastic_config(elastic: ElasticEarth, velocity: int, folder: OutputFolder) -> str:
+    trend = np.column_stack([_TREND_MS, SHALE + np.outer(_TREND_MS, SHALE_TREND)])
+    folder.append("background.txt", as_text(trend, "ms_below_horizon ln_vp ln_vs ln_density"))
+    names = [f"wavelet-{angle:g}deg.txt" for angle in elastic.angles]
+    for stack, name in enumerate(names):
+        lags = _wavelet_lags(elastic.stretches[stack])
+        folder.append(name, _wavelet_text(lags, elastic.wavelet(stack, lags)))
+    return template(
+        "elastic_truth.yaml",
+        angles=_listed(elastic.angles),
+        wavelets=", ".join(f"{{file: {name}}}" for name in names),
+        start_ms=f"{elastic.earth.times[0]:g}",
+        step_ms=f"{STEP:g}",
+        range=f"{constants.PRIOR_RANGE:g}",
+        sd=_listed(SHALE_SD),
+        correlation=_listed(SHALE_CORRELATION[np.triu_indices(3, 1)]),
+        noise_variances=_listed((elastic.earth.noise_sd * elastic.gains) ** 2),
+        noise_correlation=_listed(elastic.noise_correlation),
+        autoregression=list(constants.NOISE_AUTOREGRESSION),
+        velocity=velocity,
+        classes=_classes(elastic, elastic.contrasts),
+    )
+
+
+def _wavelet_lags(stretch: float = 1.0) -> Array:
+    reach = 2 * round(stretch * constants.WAVELET_REACH / 2)
+    return np.arange(-reach, reach + 1, 2.0)
+
+
+def _wavelet_text(lags: Array, amplitudes: Array) -> bytes:
+    return as_text(np.column_stack([lags, amplitudes]), "time_ms amplitude")

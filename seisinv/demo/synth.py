@@ -8,7 +8,7 @@ import numpy as np
 from seisinv import limits
 from seisinv.core.arrays import Mask
 from seisinv.demo.bodies import BODIES
-from seisinv.demo.configs import interpreters_config, true_config
+from seisinv.demo.configs import interpreters_config, true_config, true_elastic_config
 from seisinv.demo.earth import BIN_M, FIRST_CROSSLINE, FIRST_INLINE, STEP, Earth, Grid, Places
 from seisinv.demo.elastic import ElasticEarth
 from seisinv.demo.hard_earth import HardEarth
@@ -176,5 +176,7 @@ def synth_survey(recipe: Recipe, folder: OutputFolder, context: Context) -> Synt
     }
     if elastic:
         record["contact_ms"] = elastic.contact_ms
-    config = "" if elastic else true_config(earth, wells[0].velocity, folder)
+        config = true_elastic_config(elastic, wells[0].velocity, folder)
+    else:
+        config = true_config(earth, wells[0].velocity, folder)
     return SynthResult(store=RecordStore.of(record), config_text=config)

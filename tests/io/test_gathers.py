@@ -6,10 +6,9 @@ import pytest
 import seisinv
 from seisinv.core.wavelet import ricker
 from seisinv.errors import InputError
-from seisinv.io import cubes
 from seisinv.io.segy import gathers
 from tests.helpers import write_segy
-from tests.io.test_stacks import opened, whole
+from tests.io.test_stacks import opened, whole, written_cube
 
 DEGREES = np.arange(0, 30, 5)
 VALUES = np.random.default_rng(0).normal(size=(4, 6, 30)).astype(np.float32).astype(float)
@@ -66,10 +65,8 @@ def test_a_gather_with_nothing_in_a_range_is_dead():
 
 
 def test_results_go_under_one_header_of_each_gather():
-    segy = opened(gather_file(order=ANGLE > 0), RANGES).segy
-    headers = cubes.without_offsets(cubes.trace_headers(segy.store, segy.rows(np.arange(4))))
-    words = headers.view(">i4")
-    assert (words[:, 36 // 4].tolist(), words[:, 192 // 4].tolist()) == ([0] * 4, [50, 51, 52, 53])
+    found = written_cube(gather_file(order=ANGLE > 0), RANGES)
+    assert found == [(crossline, 0, True) for crossline in range(50, 54)]
 
 
 @pytest.mark.parametrize(

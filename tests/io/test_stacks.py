@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import seisinv
 from seisinv.api.arguments import as_inputs
 from seisinv.config.settings import convert
 from seisinv.errors import InputError
@@ -162,3 +163,25 @@ def test_stacks_that_do_not_go_together_are_refused(second, message):
 def test_arrays_that_do_not_go_together_are_refused(given, message):
     with pytest.raises(InputError, match=message):
         opened(given)
+
+
+ELASTIC = {
+    "wavelet": {"ricker_hz": 30},
+    "prior": {"range": 20},
+    "elastic": {"sd": [0.03, 0.04, 0.02]},
+    "noise": {"variance": 1},
+}
+
+
+def written_cube(traces, angles):
+    """Crossline, offset and whether it is live, of each trace of one cube that was written."""
+    result = seisinv.posterior(traces, ELASTIC, angles=angles, out="out", figures=False)
+    with pytest.importorskip("segyio").open(
+        min(result.folder.glob("*.sgy")), ignore_geometry=True
+    ) as cube:
+        return [(each[193], each[37], each[29] == 1) for each in cube.header]
+
+
+def test_cubes_have_the_traces_of_the_first_stack():
+    files = [segy(0, np.array([6, 1, 4]), offset=9), segy(1, np.array([4, 0, 2, 6]))]
+    assert written_cube(files, [8, 20]) == [(202, 9, True), (201, 9, False), (200, 9, True)]
