@@ -73,7 +73,7 @@ bench: $(VENV)/with-peers
 	$(BIN)/python -m benchmarks.wide
 
 accuracy: $(VENV)/with-peers
-	$(BIN)/python -m benchmarks.accuracy
+	for study in surveys prospects ties angles accuracy; do $(BIN)/python -m benchmarks.$$study || exit; done
 
 setup: $(VENV)/installed
 

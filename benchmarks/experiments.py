@@ -1,7 +1,6 @@
 """Experiments against known truth. `accuracy.py` prints them, and the tests hold them to bounds."""
 
 import numpy as np
-import polars as pl
 
 import seisinv
 from benchmarks.common import OPERATOR
@@ -91,95 +90,3 @@ def wedge(gain=1.0, phase_deg=0.0, contrast_sd=0.0, thicknesses=range(1, TUNING)
         "coverage": float(covered.mean()),
         "picking_error": rms(peak - trough - thickness),
     }
-
-
-def synthetic_well(folder, gain=1e4, shift_ms=0.0, phase_deg=0.0, noise=0.2, seed=0):
-    """Write a LAS file with a time curve, and the trace of a 30 Hz Ricker over its layers."""
-    rng = np.random.default_rng(seed)
-    times = np.arange(900, 2100, 0.25)
-    beds = np.cumsum(rng.random(len(times)) < 0.25 / 8)
-    log = rng.normal(0, 0.08, beds[-1] + 1)[beds]
-    velocity, density = 3000 * np.exp(0.7 * log), 2.3 * np.exp(0.3 * log)
-    depth = 1000 + np.cumsum(velocity * 0.25 / 2000)
-    heading = (
-        "~Version\nVERS. 2.0 :\nWRAP. NO :\n~Well\nNULL. -999.25 :\n"
-        "~Curve\nDEPT.m :\nDT.us/m :\nRHOB.g/cm3 :\nTWT.ms :\n~ASCII"
-    )
-    las = folder / f"well{seed}.las"
-    np.savetxt(
-        las,
-        np.column_stack([depth, 1e6 / velocity, density, times]),
-        "%.4f",
-        header=heading,
-        comments="",
-    )
-    axis, edges = np.arange(1000, 2000, 4.0), np.flatnonzero(np.diff(log))
-    lags = axis[:, None] - (times[edges] + 0.125 + shift_ms)
-    trace = (
-        gain * wavelet.ricker(lags, 1000 / 30, np.radians(phase_deg)) @ (np.diff(log)[edges] / 2)
-    )
-    trace += noise * trace.std() * rng.standard_normal(len(axis))
-    np.savetxt(folder / f"trace{seed}.txt", np.column_stack([axis, trace]))
-    return folder / f"trace{seed}.txt", las
-
-
-def demo_survey(folder, config):
-    """Results on a demo survey against its truth. Thickness is in ms."""
-    result = seisinv.decide(folder / "survey.sgy", config)
-    live = result["status"] == "ok"
-    truth = pl.read_csv(folder / "truth.csv", infer_schema_length=None).filter(live)
-    thickness, found = truth["thickness"].to_numpy(), result["p_no_zone"][live] < 0.5
-    sand = thickness >= 2  # Half a sample.
-    low, high = (result[f"thickness_q{level}"][live][sand] for level in (10, 90))
-    nearest = np.round(thickness[sand] / 4) * 4
-    pays = thickness * result.settings.zones.velocity / 2000 > result.settings.decision.break_even_m
-    return {
-        "error": rms(result["expected_thickness"][live] - thickness),
-        "error_in_sand": rms((result["expected_thickness"][live] - thickness)[sand]),
-        "top_error": rms((result["mean_top"][live] - truth["top"].to_numpy())[sand & found]),
-        "found": found[thickness >= 8].mean(),
-        "false": found[thickness == 0].mean(),
-        "coverage": np.mean((low <= nearest) & (nearest <= high)),
-        "coverage_exact": np.mean((low <= thickness[sand]) & (thickness[sand] <= high)),
-        "decisions": np.ma.mean(result["invest"][live] == pays),
-        "volume": result["expected_thickness"][live].sum() / thickness.sum(),
-    }
-
-
-def torosa(field):
-    """Errors against the log, and coverage, from the raw files: fitted on all, and on halves."""
-    folder = field / "torosa1"
-    seismic, log = (
-        folder / "Torosa1_seismic_alongwell_0_0.sgy",
-        np.loadtxt(folder / "well_log.txt")[:, 1],
-    )
-    well = {"las": folder / "Torosa1Decim.LAS", "time_depth": next(folder.glob("*TZV*"))}
-
-    def inverted(window):
-        fit = seisinv.calibrate(
-            seismic, {"prior": {"mean": folder / "background.txt"}}, wells=[well], window=window
-        )
-        profile = seisinv.posterior(
-            seismic, fit.settings, set={"window": {"from": 2476, "to": 2972}}
-        ).tables["profile"]
-        return fit, np.array([profile["mean"] - log, profile["sd"]])
-
-    fit, whole = inverted((2476, 2972))
-    upper, lower = inverted((2476, 2720))[1], inverted((2724, 2972))[1]
-    crossed = np.hstack([lower[:, :62], upper[:, 62:]])
-    return fit.record, *(
-        (rms(error), np.mean(np.abs(error) < 1.2816 * sd)) for error, sd in (whole, crossed)
-    )
-
-
-def f3(field, crossline=336):
-    folder = field / "f3"
-    well = {"las": folder / "F02-1_logs.las", "time_depth": folder / "F02-1_DTmodel_TD.txt"}
-    config = {"axis": {"start_ms": 0, "step_ms": 4}}
-    return seisinv.calibrate(
-        folder / "export_inline362.ascii",
-        config,
-        wells=[well],
-        window=(288, 1496),
-        crossline=crossline,
-    )

@@ -22,8 +22,6 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/exercise.md", "docs/survey.md"])
 def test_commands(page):
-    if "exercise" not in page:
-        pytest.importorskip("segyio")
     shutil.copy(ROOT / "Makefile", ".")
     shutil.copytree(ROOT / "configs", "configs")
     shutil.copytree("data", "course")

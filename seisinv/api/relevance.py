@@ -65,7 +65,10 @@ def _averages_no_zones(run: Run) -> bool:
 _SCALE_PRIOR = "scale.prior_shape scale.prior_scale"
 _WAVELET_FILE = "wavelet.step_ms wavelet.zero_sample wavelet.time_unit"
 _HORIZON_FILE = "window.horizon_name window.horizon_columns window.horizon_unit"
-_TIE = "calibration.wells calibration.window calibration.max_shift_ms calibration.force"
+_TIE = (
+    "calibration.wells calibration.window calibration.max_shift_ms calibration.stretch "
+    "calibration.force"
+)
 
 # `calibrate` is in few rows, since it hands every setting on in the config that it saves.
 UNUSED = [

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
-from threadpoolctl import threadpool_limits
 
 from seisinv.calibration import blind
 from seisinv.calibration.from_wells import from_wells
@@ -18,6 +17,7 @@ from seisinv.core.arrays import Array
 from seisinv.core.covariance import CORRELATIONS
 from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.engine.run import Context
+from seisinv.engine.threads import one_blas_thread
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.inputs import open_traces
 from seisinv.io.segy import is_segy
@@ -51,7 +51,7 @@ def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibrati
         if len(inputs) != 1:
             raise ConfigError("Wells are tied to one seismic file at a time. Give only one.")
         file = open_traces(inputs[0], settings, None)
-        with threadpool_limits(1):  # Hundreds of small factorisations.
+        with one_blas_thread():  # Hundreds of small factorisations.
             return from_wells(file, settings)
     _require_no_tie_options(settings)
     if bounds := settings.calibration.window:
