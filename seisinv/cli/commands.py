@@ -190,7 +190,8 @@ def check(
 def info(
     common: Common,
     file: Annotated[
-        str, typer.Argument(help="Traces, a horizon, a wavelet or a LAS file.", metavar="FILE")
+        list[str],
+        typer.Argument(help="Any file that seisinv reads; with --angles, stacks.", metavar="FILE"),
     ],
     kind: Annotated[
         str | None,

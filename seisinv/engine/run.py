@@ -88,6 +88,8 @@ def run(job: Job, survey: Survey, context: Context) -> Outcome:
     if job.axis.step_ms is not None:
         starts = [part.extent.start_ms for part in survey.parts]
         digest["cube_axis"] = {"start_ms": starts, "step_ms": job.axis.step_ms}
+    facts = survey.parts[0].file.facts
+    digest |= {key: facts[key] for key in ("stack_shifts_ms", "unmatched_traces") if key in facts}
     shown = None
     if context.wants_figures and not few and digest["live_traces"]:
         shown = section(job, survey, line_through(survey.parts[0]))

@@ -52,7 +52,7 @@ def _totals(result: Inversion) -> list[str]:
         what = "pay" if "expected_pay_thickness" in result.fields else "gross"
         lines.append(
             f"The expected {what} volume is {short(digest['expected_volume'] / 1e6)} million "
-            f"{digest['volume_unit']}. `seisinv prospect` gives its range."
+            f"{digest['volume_unit']}. The prospect command gives its range."
         )
     if "no_volume" in digest:
         lines.append(f"No volume is given. {digest['no_volume']}")
@@ -86,6 +86,11 @@ def warnings(result: Inversion) -> list[str]:
         lines.append(
             f"{sum(skipped.values()):,} of {digest['traces']:,} traces have no result: {counts}."
         )
+    if unmatched := digest.get("unmatched_traces"):
+        lines.append(f"{unmatched:,} of the dead traces are missing from some of the stacks.")
+    if any(shifts := digest.get("stack_shifts_ms", ())):
+        listed = ", ".join(f"{shift:+g}" for shift in shifts)
+        lines.append(f"The stacks are out of step by {listed} ms. That was corrected.")
     if "withheld" in digest:
         lines.append(digest["withheld"])
     if "fault" in digest:
