@@ -1,6 +1,7 @@
 """What a user would write without seisinv. Each runs as a whole process, from file to file.
 
 python benchmarks/peers.py pylops IN.sgy OUT.sgy MODE DAMPING
+python benchmarks/peers.py prestack FOLDER MODE DAMPING NEAR.sgy MID.sgy FAR.sgy
 python benchmarks/peers.py floor IN.sgy OUT.sgy
 python benchmarks/peers.py zones IN.sgy OUT.csv A.txt
 """
@@ -12,6 +13,7 @@ import numpy as np
 import segyio
 
 STEP_MS, PEAK_HZ = 4.0, 30.0
+ANGLES = (8, 20, 32)
 
 PYLOPS_MODES = {
     "explicit": lambda damping: {"explicit": True, "epsI": damping},
@@ -38,13 +40,36 @@ def pylops_inversion(traces, wavelet, mode, damping, background=None):
     return PoststackInversion(traces.T, wavelet / 2, m0=start, **PYLOPS_MODES[mode](damping))[0].T
 
 
-def pylops_cube(source, target, mode, damping):
+def pylops_prestack(stacks, wavelet, angles, mode, damping, background=None, vs_vp=0.5):
+    """From (angles, traces, samples) to (parameters, traces, samples)."""
+    from pylops.avo.prestack import PrestackInversion
+
+    start = None if background is None else background.transpose(2, 0, 1)
+    data, options = stacks.transpose(2, 0, 1), PYLOPS_MODES[mode](damping)
+    found = PrestackInversion(data, np.array(angles, float), wavelet, start, vsvp=vs_vp, **options)
+    return found.transpose(1, 2, 0)
+
+
+def read(source):
     with segyio.open(source, ignore_geometry=True) as file:
-        traces = file.trace.raw[:]
-    result = pylops_inversion(traces, ricker(), mode, float(damping))
+        return file.trace.raw[:]
+
+
+def write_like(source, target, values):
     shutil.copyfile(source, target)  # The quickest way to keep the headers.
     with segyio.open(target, "r+", ignore_geometry=True) as file:
-        file.trace.raw[:] = np.ascontiguousarray(result, np.float32)
+        file.trace.raw[:] = np.ascontiguousarray(values, np.float32)
+
+
+def pylops_cube(source, target, mode, damping):
+    write_like(source, target, pylops_inversion(read(source), ricker(), mode, float(damping)))
+
+
+def prestack_cubes(folder, mode, damping, *sources):
+    stacks = np.array([read(each) for each in sources])
+    found = pylops_prestack(stacks, ricker(), ANGLES, mode, float(damping))
+    for name, values in zip(("ln_vp", "ln_vs", "ln_density"), found, strict=True):
+        write_like(sources[0], f"{folder}/{name}.sgy", values)
 
 
 def floor(source, target):
@@ -111,4 +136,5 @@ def zones(source, target, operator):
 
 
 if __name__ == "__main__":
-    {"pylops": pylops_cube, "floor": floor, "zones": zones}[sys.argv[1]](*sys.argv[2:])
+    PEERS = {"pylops": pylops_cube, "prestack": prestack_cubes, "floor": floor, "zones": zones}
+    PEERS[sys.argv[1]](*sys.argv[2:])

@@ -107,8 +107,6 @@ def test_the_posterior_of_each_quantity_equals_the_dense_one(dense, muted):
         sd = np.sqrt(np.diag(reading @ covariance @ reading.T))
         for found in (table["mean"][rows], result.cubes[name][0]):
             np.testing.assert_allclose(found, reading @ mean, atol=1e-9)
-        if muted and np.count_nonzero(signs) > 1:
-            continue
         for found in (table["sd"][rows], result.cubes[f"{name}-sd"][0]):
             np.testing.assert_allclose(found, sd, atol=1e-9)
     residual = (stacks.ravel() - dense.operator @ mean)[SAMPLES : 2 * SAMPLES]

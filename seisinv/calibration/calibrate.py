@@ -19,12 +19,12 @@ from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
 from seisinv.errors import ConfigError, InputError
-from seisinv.io.inputs import open_traces
 from seisinv.io.segy import is_segy
 from seisinv.model.axis import ProfileAxis
 from seisinv.model.background import background
+from seisinv.model.elastic_settings import has_angles
 from seisinv.model.from_settings import correlation_kind
-from seisinv.model.inputs import Inputs, matrix_and_survey, open_survey
+from seisinv.model.inputs import Inputs, matrix_and_survey, open_files, open_survey
 from seisinv.model.operator_file import default_operator, with_operator
 from seisinv.model.operators import SampledWavelet
 from seisinv.model.priors import StationaryNoise, StationaryPrior
@@ -48,11 +48,19 @@ _RUN = 50
 def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
     paths = [each for each in inputs if isinstance(each, Path)]
     if settings.calibration.wells:
-        if len(inputs) != 1:
-            raise ConfigError("Wells are tied to one seismic file at a time. Give only one.")
-        file = open_traces(inputs[0], settings, None)
+        file, *others = open_files(inputs, settings, None)
+        if others:
+            raise ConfigError(
+                "Wells are tied to one seismic file at a time. Give only one or, if these are "
+                "angle stacks, their angles, such as --angles 8,20,32."
+            )
         with one_blas_thread():  # Hundreds of small factorisations.
             return from_wells(file, settings)
+    if has_angles(settings):
+        raise ConfigError(
+            "Angle stacks are calibrated at a well: the seismic cannot tell the gain of each angle "
+            "from the rock. Give one with --well, or write the config as docs/angles.md shows."
+        )
     _require_no_tie_options(settings)
     if bounds := settings.calibration.window:
         settings = replace(
@@ -159,7 +167,7 @@ def _from_spectrum(inputs: Inputs, settings: Settings) -> Calibration:
     model = Calibrated(
         prior=StationaryPrior(variance, correlation_kind(settings), reach),
         noise=found.noise,
-        wavelet=SampledWavelet(found.lags * step, amplitudes, phase),
+        wavelets=(SampledWavelet(found.lags * step, amplitudes, phase),),
         axis=Axis(None if start is None else float(start[0]), step, settings.axis.time_unit),
         is_relative=True,
         threshold=-float(np.sqrt(variance)) if settings.prior.mean is None else None,

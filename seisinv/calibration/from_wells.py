@@ -1,18 +1,29 @@
 """The model that tied wells give, and the result that reports it."""
 
+from dataclasses import replace as changed
+
 import numpy as np
 from msgspec.structs import replace
 
+from seisinv.calibration.angle_records import add_angles
+from seisinv.calibration.angle_tie import nearest_stack, tie_angles
+from seisinv.calibration.elastic_logs import Parameter, elastic_parameters, elastic_prior
 from seisinv.calibration.tie_records import well_details
 from seisinv.calibration.well_background import WellBackground, well_background
+from seisinv.calibration.well_prior import WellPrior
 from seisinv.calibration.well_tie import WellTie, tie_wells
 from seisinv.calibration.well_zones import described_well, logged_zone, zone_estimate
+from seisinv.calibration.zone_classes import found_classes
+from seisinv.config.elastic import Elastic
 from seisinv.config.files import Axis, Window
 from seisinv.config.schema import Settings
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import Span
+from seisinv.model.elastic_settings import has_angles
+from seisinv.model.priors import StationaryPrior
 from seisinv.model.to_settings import (
     Calibrated,
+    MeanCurves,
     TieUncertainty,
     to_settings,
     without_calibrated_mean,
@@ -23,17 +34,36 @@ from seisinv.results.ties import TieResult
 
 
 def from_wells(file: TraceFile, given: Settings) -> TieResult:
-    settings = without_calibrated_mean(given)
-    found = tie_wells(file, settings)
+    """With angles, the nearest stack is tied to impedance, and the others then follow it."""
+    settings, is_elastic = without_calibrated_mean(given), has_angles(given)
+    found = tie_wells(nearest_stack(file), _without_mean(settings) if is_elastic else settings)
     if settings.window == Window():
         times = found.wells[0].data.times
         settings = replace(settings, window=Window(float(times[0]), float(times[-1])))
+    logs = [well.log for well in found.wells]
+    parameters = [Parameter(logs, found.prior)]
+    if is_elastic:
+        parameters = elastic_parameters(found, settings)
+    found = _with_dim_zones(found, parameters, settings)
     background = None
-    if settings.prior.mean is None:
-        tied = [well.log for well in found.wells]
-        background = well_background(tied, found.prior.backgrounds, settings)
-    model = model_of(found, background, file, settings)
-    details = well_details(found, background, model.prior)
+    if settings.prior.mean is None and settings.elastic.mean is None:
+        background = well_background(logs, found.prior.backgrounds, settings)
+    # Between several wells, the background's own uncertainty holds the slow variation.
+    is_slow_part_known = file.count == 1 or (background is not None and len(logs) > 1)
+
+    def layering(prior: WellPrior) -> StationaryPrior:
+        return prior.at_wells if is_slow_part_known else prior.elsewhere
+
+    model = _model(found, parameters, layering(found.prior), file, settings)
+    if background is not None:
+        model = changed(model, mean=_mean(background, parameters, settings))
+    details = well_details(found, background, layering(found.prior))
+    if is_elastic:
+        tie = tie_angles(file, found, parameters)
+        each_alone = [layering(each.prior) for each in parameters]
+        prior = elastic_prior(parameters, each_alone, layering(found.prior))
+        model = changed(model, prior=prior, noise=tie.noise, wavelets=tie.wavelets)
+        add_angles(details, found, tie, parameters)
     are_zones_found = all(check.is_found for check in found.prior.zones if check)
     has_model = settings.calibration.force or (are_zones_found and not found.failures)
     return TieResult(
@@ -45,32 +75,62 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
     )
 
 
-def model_of(
-    found: WellTie, background: WellBackground | None, file: TraceFile, settings: Settings
+def _without_mean(settings: Settings) -> Settings:
+    return replace(settings, prior=replace(settings.prior, mean=None), elastic=Elastic())
+
+
+def _with_dim_zones(found: WellTie, parameters: list[Parameter], settings: Settings) -> WellTie:
+    """Impedance may hardly show a zone, as with brine. It is found if another curve shows it."""
+    zones = found.prior.zones
+    missed = [n for n, check in enumerate(zones) if check and not check.is_found]
+    if len(parameters) == 1:
+        timed = [well.log.site.timed for well in found.wells]
+        missed = [n for n in missed if timed[n].well.zone_class]
+        if not missed or any(each.logs.velocity is None for each in timed):
+            return found
+        parameters = elastic_parameters(found, _without_mean(settings))
+    shown = list(zones)
+    for number in missed:
+        others = [each.prior.zones[number] for each in parameters]
+        if (check := zones[number]) and any(each and each.is_found for each in others):
+            shown[number] = changed(check, nearby=None, is_found=True)
+    return changed(found, prior=changed(found.prior, zones=shown))
+
+
+def _mean(impedance: WellBackground, parameters: list[Parameter], settings: Settings) -> MeanCurves:
+    """All parameters are kriged as impedance is."""
+    each = [well_background(p.logs, p.prior.backgrounds, settings).mean for p in parameters]
+    return changed(impedance.mean, curves=np.vstack([mean.curves for mean in each]))
+
+
+def _model(
+    found: WellTie,
+    parameters: list[Parameter],
+    prior: StationaryPrior,
+    file: TraceFile,
+    settings: Settings,
 ) -> Calibrated:
     starts, step = file.times("a well tie")
-    # Between several wells, the background's own uncertainty holds the slow variation.
-    is_slow_part_known = file.count == 1 or (background is not None and len(found.wells) > 1)
-    prior = found.prior.at_wells if is_slow_part_known else found.prior.elsewhere
     logs = [well.log for well in found.wells]
-    zones = [logged_zone(*each) for each in zip(logs, found.prior.zones, strict=True)]
+    zones = [logged_zone(log, [p.prior.zones[n] for p in parameters]) for n, log in enumerate(logs)]
     estimate = None
     if any(zones):
         start, end = settings.window.start, settings.window.end
         record = Span(float(starts.max()), float(starts.min()) + (file.samples - 1) * step)
         window = Span(record.low if start is None else start, record.high if end is None else end)
-        estimate = zone_estimate([zone for zone in zones if zone], window, step)
+        logged = [zone for zone in zones if zone]
+        classes = found_classes(logged, settings.zones.classes or {})
+        estimate = zone_estimate(logged, classes, window, step)
     level = float(np.mean(np.concatenate([well.background for well in found.wells])))
     if settings.prior.mean is not None and isinstance(settings.prior.mean.value, float):
         level = settings.prior.mean.value
     return Calibrated(
         prior=prior,
         noise=found.tie.noise,
-        wavelet=found.wavelet.model,
+        wavelets=(found.wavelet.model,),
         axis=Axis(float(starts[0]), step, settings.axis.time_unit),
-        mean=background.mean if background else None,
         zones=estimate,
         threshold=level - float(np.sqrt(prior.variance)),
-        wells=tuple(described_well(*each) for each in zip(logs, zones, strict=True)),
+        wells=tuple(map(described_well, logs, zones, found.prior.zones)),
         uncertainty=TieUncertainty(found.wavelet.gain_sd, found.wavelet.phase_sd_deg),
     )

@@ -39,12 +39,17 @@ def despiked(log_values: Array, width: int) -> Array:
 def log_impedance(log_velocity: Array, log_density: Array | None) -> Array:
     """Where density is missing it follows Gardner's relation, tied to the readings nearby."""
     gardner = _GARDNER[0] + _GARDNER[1] * log_velocity
-    departure = np.full(len(gardner), np.nan) if log_density is None else log_density - gardner
+    return log_velocity + (gardner if log_density is None else along_trend(log_density, gardner))
+
+
+def along_trend(readings: Array, trend: Array) -> Array:
+    """Where readings are missing they run parallel to the trend, from those nearby."""
+    departure = readings - trend
     known = np.flatnonzero(np.isfinite(departure))
     if not len(known):
-        return log_velocity + gardner
-    nearby = np.interp(np.arange(len(gardner)), known, ndimage.median_filter(departure[known], 21))
-    return log_velocity + gardner + np.where(np.isfinite(departure), departure, nearby)
+        return trend
+    nearby = np.interp(np.arange(len(trend)), known, ndimage.median_filter(departure[known], 21))
+    return trend + np.where(np.isfinite(departure), departure, nearby)
 
 
 def reading_times(

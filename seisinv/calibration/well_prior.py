@@ -58,6 +58,14 @@ class TiedLog:
         window = slice(-first, size - first)
         return cls(site, warp, times, site.log.at(own), site.log.covers(own), window, zone, in_zone)
 
+    def of_curve(self, readings: Array) -> "TiedLog":
+        """Another of the well's curves, on the same samples."""
+        times, ends = self.site.timed.times_ms, self.site.log.times[[0, -1]]
+        near = np.where((times >= ends[0]) & (times <= ends[1]), readings, np.nan)
+        log = self.site.timed.in_time(near, self.step)
+        values = log.at(self.warp.to_log(self.times))
+        return changed(self, site=changed(self.site, log=log), values=values)
+
     @property
     def step(self) -> float:
         return self.site.log.step

@@ -6,27 +6,34 @@ import numpy as np
 from msgspec.structs import replace
 
 from seisinv.calibration.bodies import LEAST_SPREAD, ZoneCheck
+from seisinv.calibration.elastic_logs import assumed_zone_error
 from seisinv.calibration.well_prior import TiedLog
 from seisinv.config.wells import Well
+from seisinv.core.arrays import Array
 from seisinv.core.likelihood import Contrast
 from seisinv.model.axis import Span
-from seisinv.model.to_settings import ZoneEstimate, rounded
+from seisinv.model.to_settings import FoundClass, ZoneEstimate, rounded
 
 _TOP_SLACK_MS = 24
 
 
 class LoggedZone(NamedTuple):
+    log: TiedLog
     times: Span
     """At the trace that stands for the well."""
-    pick: float
-    contrast: float
-    error: float
+    contrast: Array
+    error: Array
+    """Each has an element for each parameter."""
     velocity: float
 
 
-def logged_zone(log: TiedLog, check: ZoneCheck | None) -> LoggedZone | None:
-    if check is None or log.zone is None:
+def logged_zone(log: TiedLog, checks: list[ZoneCheck | None]) -> LoggedZone | None:
+    """`checks` are of each parameter."""
+    if log.zone is None:
         return None
+    contrast, error = np.array([(c.stated.contrast, c.stated.error) for c in checks if c]).T
+    if len(checks) > 1:
+        error = np.hypot(error, assumed_zone_error(log))
     site, edges = log.site, np.array(log.zone)
     metres = np.ptp(site.timed.at_times(site.timed.down_m, log.warp.to_log(edges)))
     velocity = float(np.clip(2000 * metres / np.ptp(edges), 100, 20_000))
@@ -35,9 +42,7 @@ def logged_zone(log: TiedLog, check: ZoneCheck | None) -> LoggedZone | None:
         rows = site.path.rows_at(edges, log.warp)
         dips = np.nan_to_num(np.where(rows >= 0, site.horizons.window[rows] - log.pick, 0.0))
         edges = edges - dips if np.diff(edges - dips)[0] > 0 else edges
-    return LoggedZone(
-        Span(*edges.tolist()), log.pick, check.stated.contrast, check.stated.error, velocity
-    )
+    return LoggedZone(log, Span(*edges.tolist()), contrast, error, velocity)
 
 
 def place_of(log: TiedLog) -> dict[str, int]:
@@ -47,12 +52,12 @@ def place_of(log: TiedLog) -> dict[str, int]:
     return {"inline": int(file.lines[0][log.row]), "crossline": int(file.lines[1][log.row])}
 
 
-def described_well(log: TiedLog, zone: LoggedZone | None) -> Well:
+def described_well(log: TiedLog, zone: LoggedZone | None, impedance: ZoneCheck | None) -> Well:
     """As the config will hold it. The wellhead is kept in x and y if the well is elsewhere."""
     well = replace(log.site.well, **{"trace": None, **place_of(log)})
     if head := log.site.path.wellhead:
         well = replace(well, x=head[0], y=head[1])
-    if zone is None:
+    if zone is None or impedance is None:
         return replace(
             well,
             logged_zone_ms=None,
@@ -63,30 +68,37 @@ def described_well(log: TiedLog, zone: LoggedZone | None) -> Well:
     return replace(
         well,
         logged_zone_ms=(round(zone.times.low, 2), round(zone.times.high, 2)),
-        logged_contrast=rounded(zone.contrast),
-        logged_contrast_error=rounded(zone.error),
+        logged_contrast=rounded(impedance.stated.contrast),
+        logged_contrast_error=rounded(impedance.stated.error),
         logged_velocity=round(zone.velocity, 1),
     )
 
 
-def zone_estimate(zones: list[LoggedZone], window: Span, step: float) -> ZoneEstimate:
-    """The contrast with its spread, and ranges around the zones."""
+def contrast_of(zones: list[LoggedZone]) -> Contrast:
+    """The mean over the wells, and the spread of the contrast anywhere else."""
     contrasts = np.array([zone.contrast for zone in zones])
     errors = np.array([zone.error for zone in zones])
-    weights = 1 / (errors**2 + (LEAST_SPREAD * contrasts.mean()) ** 2)
+    weights = 1 / np.sum(errors**2 + (LEAST_SPREAD * contrasts.mean(axis=0)) ** 2, axis=1)
     weights /= weights.sum()
-    contrast = float(weights @ contrasts)
-    between = float(np.cov(contrasts, aweights=weights)) if len(zones) > 1 else 0.0
-    of_mean = float(weights**2 @ errors**2)
-    spread = float(np.sqrt(of_mean + max(between, (LEAST_SPREAD * contrast) ** 2)))
-    tops, bases = np.array([np.subtract(zone.times, zone.pick) for zone in zones]).T
+    contrast, between = weights @ contrasts, np.zeros(contrasts.shape[1])
+    if len(zones) > 1:
+        between = weights @ (contrasts - contrast) ** 2 / (1 - weights @ weights)
+    variance = weights**2 @ errors**2 + np.maximum(between, (LEAST_SPREAD * contrast) ** 2)
+    return Contrast.of(contrast, np.sqrt(variance))
+
+
+def zone_estimate(
+    zones: list[LoggedZone], classes: list[FoundClass], window: Span, step: float
+) -> ZoneEstimate:
+    """With ranges around the zones."""
+    tops, bases = np.array([np.subtract(zone.times, zone.log.pick) for zone in zones]).T
     slack, thickness = max(_TOP_SLACK_MS, 2 * step), (bases - tops).max()
     wanted = [tops.min() - slack, tops.max() + slack, bases.max() + max(slack, thickness)]
     shallowest, deepest_top, deepest = (
         np.clip(wanted, window.low + step, window.high - step).round().tolist()
     )
     return ZoneEstimate(
-        Contrast.of(contrast, spread),
+        classes,
         top=Span(shallowest, deepest_top),
         base=Span(shallowest, deepest),
         velocity=float(np.mean([zone.velocity for zone in zones])),

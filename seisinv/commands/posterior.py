@@ -178,8 +178,7 @@ class PosteriorJob(Job):
         level, gaps = share * batch.level_variance[:, None], self.gaps(batch)
         if gaps is None:
             return level if level.any() else None
-        both = quantity._replace(signs=tuple(map(abs, quantity.signs)))
-        return level + both.of(gaps.added_variance(self.linear))[:, self.axis.window]
+        return level + gaps.added_variance(own.loading)
 
     def _sd(self, batch: Batch, quantity: Quantity, of_mixture: Array | None) -> Array:
         shape = len(batch), self.axis.samples

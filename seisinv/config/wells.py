@@ -22,6 +22,8 @@ class Well(Section, frozen=True):
     tops: Source | None = None
     zone_tops: tuple[str, str] | None = None
     """The names, in `tops`, of the zone's top and base."""
+    zone_class: str | None = None
+    """Such as oil or brine. `calibrate` makes a class for each name."""
     sonic: str | None = None
     density: str | None = None
     time: str | None = None

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.core.gaussian import DataModel, LinearModel
+from seisinv.core.gaussian import DataModel
 
 
 class Gaps:
@@ -42,10 +42,10 @@ class Gaps:
             change[traces] = (len(gap) * np.log(2 * np.pi) - np.linalg.slogdet(precision)[1]) / 2
         return change
 
-    def added_variance(self, model: LinearModel) -> Array:
-        """Of the profile, (traces, size): what the missing samples would have taught."""
-        added = np.zeros((len(self._ends), model.loading.shape[1]))
+    def added_variance(self, loading: Array) -> Array:
+        """What the missing samples would have taught of `whitened @ loading`, (traces, columns)."""
+        added = np.zeros((len(self._ends), loading.shape[1]))
         for traces, gap, precision in self._patterns():
-            gain = model.whitener[:, gap].T @ model.loading
+            gain = self._model.whitener[:, gap].T @ loading
             added[traces] = (gain * np.linalg.lstsq(precision, gain)[0]).sum(axis=0)
         return added

@@ -76,7 +76,7 @@ def _not_covered(name: str, positions: Array, first: float, last: float) -> Inpu
     )
 
 
-def _positions(table: Table, settings: Settings, axis: ProfileAxis) -> Array:
+def positions_of(table: Table, settings: Settings, axis: ProfileAxis) -> Array:
     positions = table.rectangular().finite()[:, 0]
     steps = np.diff(positions)
     if (steps <= 0).any():
@@ -135,7 +135,7 @@ def _layered(
             f"prior.horizon_times has {len(prior.horizon_times)} times for {len(prior.horizons)} "
             "prior.horizons. Give each one's time in prior.mean, or run `seisinv calibrate`."
         )
-    times, curves = _positions(table, settings, axis), table.values[:, 1:].T
+    times, curves = positions_of(table, settings, axis), table.values[:, 1:].T
     require_logarithm(curves, table.source)
     if survey is None:
         return SharedMean(np.interp(axis.start_ms + offsets, times, curves.mean(axis=0)))
@@ -168,7 +168,7 @@ def _profile(
         return None, np.full(axis.size, source.value)
     table = as_table(source, "prior.mean", settings.text.decimal).axis_first()
     if table.values.shape[1] == 2 and len(table.values) > 1:
-        return _positions(table, settings, axis), table.values[:, 1]
+        return positions_of(table, settings, axis), table.values[:, 1]
     profiles = arrange(table, axis.samples, None).values
     if profiles.shape in [(1, axis.samples), (1, axis.size)]:
         return None, profiles[0]

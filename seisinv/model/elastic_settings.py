@@ -13,7 +13,7 @@ from seisinv.errors import ConfigError, InputError
 from seisinv.io.arrays import as_table, describe
 from seisinv.io.segy import is_segy
 from seisinv.model.axis import ProfileAxis
-from seisinv.model.background import _positions, background
+from seisinv.model.background import background, positions_of
 from seisinv.survey.background import Background, SharedMean
 from seisinv.survey.elastic import joined_mean
 from seisinv.survey.layout import Status, Survey
@@ -130,7 +130,7 @@ def _columns_of(
             f"With angles, {describe(source, 'prior.mean')} must be a table of times and {columns} "
             "columns: ln Vp, ln Vs and ln density. For three numbers or cubes, use elastic.mean."
         )
-    times = _positions(table, settings, axis)
+    times = positions_of(table, settings, axis)
     vp, vs, density = (
         Source(np.column_stack([times, each])) for each in np.split(table.values[:, 1:], 3, axis=1)
     )

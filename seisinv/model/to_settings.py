@@ -2,11 +2,13 @@
 
 import zlib
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
 from seisinv.config import schema
+from seisinv.config.elastic import Elastic
 from seisinv.config.files import Axis
 from seisinv.config.prior import Prior
 from seisinv.config.schema import Select, Settings
@@ -17,8 +19,9 @@ from seisinv.core.likelihood import Contrast
 from seisinv.errors import SeisinvError
 from seisinv.io.arrays import as_table
 from seisinv.model.axis import Span
+from seisinv.model.elastic_settings import elastic_settings
 from seisinv.model.operators import Ricker, Wavelet
-from seisinv.model.priors import StationaryNoise, StationaryPrior
+from seisinv.model.priors import ElasticPrior, StackNoise, StationaryNoise, StationaryPrior
 from seisinv.survey.layered import Kriging
 
 
@@ -28,7 +31,7 @@ class MeanCurves:
 
     times: Array
     curves: Array
-    """(wells, times)."""
+    """(wells, times). With angles, those of each parameter in turn."""
     follows_window_horizon: bool
     levels: Array
     """Of `prior.horizons`."""
@@ -36,8 +39,16 @@ class MeanCurves:
 
 
 @dataclass(frozen=True)
-class ZoneEstimate:
+class FoundClass:
+    name: str | None
+    """`None` for the one class of a model that names none."""
     contrast: Contrast
+    found_by: Literal["wells", "gassmann"]
+
+
+@dataclass(frozen=True)
+class ZoneEstimate:
+    classes: list[FoundClass]
     top: Span
     base: Span
     velocity: float
@@ -54,9 +65,10 @@ class TieUncertainty:
 class Calibrated:
     """What calibration finds. `None` leaves the settings as they are."""
 
-    prior: StationaryPrior
-    noise: StationaryNoise
-    wavelet: Wavelet | None = None
+    prior: StationaryPrior | ElasticPrior
+    noise: StationaryNoise | StackNoise
+    wavelets: tuple[Wavelet, ...] = ()
+    """One for each stack."""
     axis: Axis | None = None
     is_relative: bool = False
     mean: MeanCurves | None = None
@@ -73,9 +85,13 @@ def rounded(value: float) -> float:
 
 def to_settings(found: Calibrated, settings: Settings) -> Settings:
     """Search ranges, classes, velocity and threshold that the settings already have are kept."""
+    if isinstance(found.prior, ElasticPrior):
+        variance, elastic = None, elastic_settings(found.prior.between, settings.elastic)
+    else:
+        variance, elastic = rounded(found.prior.variance), Elastic()
     prior = replace(
         settings.prior,
-        variance=rounded(found.prior.variance),
+        variance=variance,
         correlation=found.prior.correlation,
         range=rounded(found.prior.range),
         covariance=None,
@@ -96,13 +112,16 @@ def to_settings(found: Calibrated, settings: Settings) -> Settings:
         settings,
         axis=axis,
         prior=prior,
+        elastic=elastic,
         noise=_noise(found.noise, axis.step_ms),
         zones=_zones(found.zones, settings.zones),
         select=Select(),
         calibration=replace(calibration, wells=found.wells),
     )
-    if found.wavelet is not None:
-        settings = replace(settings, operator=None, wavelet=wavelet_settings(found.wavelet))
+    if found.wavelets:
+        each = tuple(map(wavelet_settings, found.wavelets))
+        wavelet = each[0] if len(each) == 1 else schema.Wavelet(by_angle=_entries(each))
+        settings = replace(settings, operator=None, wavelet=wavelet)
     if found.threshold is not None and settings.exceedance.threshold is None:
         exceedance = replace(settings.exceedance, threshold=rounded(found.threshold))
         settings = replace(settings, exceedance=exceedance)
@@ -117,22 +136,41 @@ def wavelet_settings(wavelet: Wavelet) -> schema.Wavelet:
     return schema.Wavelet(file=samples, phase_deg=phase, gain=gain)
 
 
-def _noise(noise: StationaryNoise, step_ms: float | None) -> schema.Noise:
+def _entries(wavelets: tuple[schema.Wavelet, ...]) -> tuple[schema.OneWavelet, ...]:
+    return tuple(schema.OneWavelet(w.ricker_hz, w.file, w.phase_deg, w.gain) for w in wavelets)
+
+
+def _noise(noise: StationaryNoise | StackNoise, step_ms: float | None) -> schema.Noise:
+    if isinstance(noise, StackNoise):
+        sd = np.sqrt(np.diag(noise.between))
+        level = schema.Noise(
+            variance_by_angle=[rounded(each) for each in sd**2],
+            angle_correlation=(noise.between / np.outer(sd, sd)).round(5).tolist(),
+        )
+    else:
+        level = schema.Noise(variance=rounded(noise.variance))
     if not noise.autoregression:
-        return schema.Noise(variance=rounded(noise.variance))
-    return schema.Noise(
-        variance=rounded(noise.variance),
-        autoregression=[round(each, 9) for each in noise.autoregression],
-        autoregression_step_ms=step_ms,
-    )
+        return level
+    colour = [round(each, 9) for each in noise.autoregression]
+    return replace(level, autoregression=colour, autoregression_step_ms=step_ms)
+
+
+def _numbers(values: Array) -> float | list[float]:
+    return rounded(values.item()) if values.size == 1 else [rounded(each) for each in values]
 
 
 def _zones(found: ZoneEstimate | None, zones: schema.Zones) -> schema.Zones:
     if found is None:
         return zones
-    if not zones.classes:
-        contrast, spread = rounded(found.contrast.mean.item()), rounded(found.contrast.sd.item())
-        zones = replace(zones, contrast=contrast, contrast_sd=spread)
+    for each in found.classes:
+        mean, sd = _numbers(each.contrast.mean), _numbers(each.contrast.sd)
+        if each.name is None:
+            zones = replace(zones, contrast=mean, contrast_sd=sd)
+            continue
+        classes = zones.classes or {}
+        own = classes.get(each.name, schema.ZoneClass())
+        own = replace(own, contrast=mean, contrast_sd=sd, found_by=each.found_by)
+        zones = replace(zones, contrast=None, contrast_sd=0.0, classes=classes | {each.name: own})
     return replace(
         zones,
         top=zones.top or (found.top.low, found.top.high),

@@ -139,7 +139,7 @@ def test_gaps_equal_the_model_of_the_recorded_samples():
     gaps = Gaps(model, ends)
     whitened = model.whiten(gaps.filled(traces))
     evidence = model.log_evidence((whitened**2).sum(axis=1)) + gaps.log_evidence_change()
-    variance = model.posterior_variance + gaps.added_variance(model)
+    variance = model.posterior_variance + gaps.added_variance(model.loading)
     for row, (first, last) in enumerate(ends):
         kept = slice(first, 12 - last)
         seen = operator[kept], np.zeros(15), prior, noise[kept, kept], traces[row, kept]

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from seisinv.core.elastic import ELASTIC
 from seisinv.io.records import Columns
 from seisinv.present.figures import style
-from seisinv.present.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, Picture
+from seisinv.present.figures.style import BLUE, GREY, SKY, YELLOW, Picture
 from seisinv.results.base import Result, Section
 from seisinv.results.inversion import (
     DecisionResult,
@@ -28,7 +27,7 @@ _MOST_CELLS = 900
 """Along each side of a map: a figure has no more pixels."""
 
 _LIKELY = 0.5
-_FLUID_COLOURS = {"oil": GREEN, "gas": ORANGE, "brine": BLUE}
+_FLUID_COLOURS = {"oil": "Greens", "gas": "Reds", "brine": "Blues"}
 """As on any field map."""
 
 
@@ -45,7 +44,7 @@ def _field(name: str, title: str, label: str, **options: Any) -> _Layer:
 
 
 def _class_layer(name: str) -> _Layer:
-    colours = LinearSegmentedColormap.from_list(name, ["white", _FLUID_COLOURS.get(name, PINK)])
+    colours = _FLUID_COLOURS.get(name, "Purples")
     return _field(
         f"p_{name}", f"Probability of {name}", "Probability", vmin=0, vmax=1, cmap=colours
     )
@@ -150,7 +149,9 @@ def _maps(result: Result, lattice: Lattice, layers: list[_Layer]) -> Picture:
     figure, axes = style.panels(down, across, min(down * (0.85 + 6.8 / across * ratio), 13))
     y = style.edges(np.array(lattice.inlines.number(rows * strides[0])), lattice.inlines.step)
     x = style.edges(np.array(lattice.crosslines.number(cols * strides[1])), lattice.crosslines.step)
-    for ax, grid, layer in zip(axes, grids, layers, strict=True):
+    for spare in axes[len(layers) :]:
+        spare.remove()
+    for ax, grid, layer in zip(axes, grids, layers, strict=False):
         options, known = dict(layer.options), grid[np.isfinite(grid)]
         # A few wild traces should not take the whole colour scale.
         clips = options.get("vmin") == 0 and "vmax" not in options and len(known) > 0

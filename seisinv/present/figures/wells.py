@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from seisinv.present.figures import style
+from seisinv.present.figures.angle_ties import angle_tie
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, YELLOW, Picture
 from seisinv.results.base import Detail, Result
 from seisinv.results.ties import TieResult
@@ -122,6 +123,8 @@ def calibrate(result: Result) -> Iterator[Picture]:
     for detail in result.details:
         if isinstance(result, TieResult):
             yield _tie(result, detail)
+            if "angles" in detail.tables:
+                yield angle_tie(result, detail)
         else:
             figure, (left, right) = style.panels(1, 2, 3.6)
             _wavelet_and_spectra(left, right, detail)

@@ -1,9 +1,15 @@
 """What `calibrate` finds, in sentences."""
 
+from collections.abc import Iterator
+
 from seisinv.io.records import Record
 from seisinv.present.numbers import short
 from seisinv.results.calibration import Calibration
 from seisinv.results.ties import EvidenceResult, SpectrumResult, TieResult
+
+_ASSUMED = {"shear": "the mudrock line, Vs = 0.862 Vp − 1172 m/s", "density": "Gardner's relation"}
+_LITTLE_ASSUMED = 0.1
+_LEAST_CONTRAST = 0.05
 
 
 def sentences(result: Calibration, record: Record) -> str:
@@ -20,7 +26,8 @@ def sentences(result: Calibration, record: Record) -> str:
             f"a noise variance of {short(record['noise_variance'])}, with no zone."
         )
     if record["ties"]:
-        return " ".join(filter(None, [_tie(record), _accuracy(record), _left_out(record)]))
+        parts = [_tie(record), _accuracy(record), _left_out(record), _angles(record)]
+        return " ".join(filter(None, parts))
     return f"The well does not tie {_evidence(record)}{_cause(record)}."
 
 
@@ -73,12 +80,65 @@ def _left_out(record: Record) -> str:
     )
 
 
+def _correlations(record: Record) -> dict[str, float]:
+    """By angle."""
+    named = (name.partition("correlation_at_") for name in record)
+    return {angle: record[stem + angle] for _, stem, angle in named if stem}
+
+
+def _angles(record: Record) -> str:
+    if not (correlations := _correlations(record)):
+        return ""
+    each = ", ".join(f"{value:.2f} at {angle}°" for angle, value in correlations.items())
+    return (
+        f"That is from the nearest stack. With a wavelet for each, the correlation is {each}, and "
+        f"the error is {record['rmse_ln_impedance']:.3f} in ln impedance and "
+        f"{record['rmse_ln_vp_vs']:.3f} in ln Vp/Vs, against "
+        f"{record['background_rmse_ln_vp_vs']:.3f} for its background."
+    )
+
+
+def _doubts_at_angles(record: Record) -> Iterator[str]:
+    name = record["trace"]
+    for curve, relation in _ASSUMED.items():
+        if (share := record.get(f"{curve}_assumed", 0)) > _LITTLE_ASSUMED:
+            yield (
+                f"{name} has no {curve} log over {share:.0%} of its tie. There it is assumed from "
+                f"the sonic by {relation}, and the prior and the contrast are widened. The far "
+                "stacks' gains and any fluid rest on that. If the curve goes by an unusual name, "
+                f"give that with --{curve} NAME."
+            )
+    for angle, value in _correlations(record).items():
+        if record["ties"] and not value > record["holdout_chance_correlation"]:
+            yield (
+                f"At {name}, the stack at {angle}° correlates with its synthetic at only "
+                f"{value:.2f}, so its wavelet is poorly known. Check its angle, or leave it out."
+            )
+
+
+def _doubts_of_classes(result: Calibration) -> Iterator[str]:
+    for name, each in (result.settings.zones.classes or {}).items():
+        if each.found_by == "gassmann" and result.has_model:
+            yield (
+                f"No well found {name}, so its contrast comes from Gassmann's relation. Check the "
+                f"fluid, porosity and mineral that zones.classes.{name} states or leaves usual."
+            )
+        if isinstance(each.contrast, float) and abs(each.contrast) < _LEAST_CONTRAST:
+            yield (
+                f"In impedance, {name} hardly differs from the rock around it "
+                f"({each.contrast:+.3f}), so one stack cannot map it, and its thickness will be "
+                "the prior's. Go by expected_pay_thickness, or use angle stacks."
+            )
+
+
 def warnings(result: Calibration) -> list[str]:
     if not isinstance(result, TieResult):
         return []
     forced = result.settings.calibration.force
     missed = [_no_zone(each, forced) for each in result if each["zone_found"] is False]
-    return [_no_tie(each, forced) for each in result if not each["ties"]] + missed
+    doubts = [line for each in result for line in _doubts_at_angles(each)]
+    doubts += _doubts_of_classes(result)
+    return [_no_tie(each, forced) for each in result if not each["ties"]] + missed + doubts
 
 
 def _no_zone(record: Record, forced: bool) -> str:

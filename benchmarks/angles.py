@@ -1,0 +1,237 @@
+"""Angle stacks: `python -m benchmarks.angles [maps|volve|speed]`.
+
+Constants were chosen on seeds 0 to 9. Figures are reported on later seeds. Volve is skipped unless
+SEISINV_PUBLIC_DATA is set.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import segyio
+import yaml
+
+import seisinv
+from benchmarks import peers
+from benchmarks.common import SEISINV, heading, machine, row, time_and_memory, timed, write_cube
+from benchmarks.surveys import Case, measures
+from seisinv.core.arrays import rms
+from seisinv.core.elastic import ELASTIC, IMPEDANCE, VP_VS
+from seisinv.core.gaussian import square_root
+
+EARTHS = ("channel", "lobe", "channels", "sheet")
+SEEDS = range(100, 102)
+THICK_MS = 6
+CLASSES = ("oil", "brine", "no_zone")
+LEVELS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1.0001)
+
+VOLVE_RANGES = [[5, 12], [13, 20], [21, 28], [29, 36]]
+VOLVE_WINDOW = 2492, 2756
+
+TIMED = {
+    "angles": peers.ANGLES,
+    "wavelet": {"ricker_hz": peers.PEAK_HZ},
+    "prior": {"range": 30},
+    "elastic": {"sd": [0.07, 0.1, 0.04], "correlation": [0.8, 0.4, 0.3]},
+    "noise": {"variance": 2.5e-4},
+}
+TRACES, SAMPLES, CHECKED = 60_000, 250, 1000
+
+
+def errors(result, case):
+    """`measures`, and the error of the pay. With one class, all of a zone pays."""
+    live, pay = result["status"] == "ok", case.thickness * (case.truth["fluid"] == "oil").to_numpy()
+    field = "expected_pay_thickness" if "p_oil" in result.fields else "expected_thickness"
+    return measures(result, case.thickness) | {"pay": rms((result[field] - pay)[live])}
+
+
+def fluid_right(result, case):
+    """How often the likeliest of oil, brine and no zone is true, where the sand is thick."""
+    thick = (result["status"] == "ok") & (case.thickness > THICK_MS)
+    likeliest = np.argmax([result[f"p_{each}"][thick] for each in CLASSES], axis=0)
+    return np.mean(np.array(CLASSES)[likeliest] == case.truth["fluid"].to_numpy()[thick])
+
+
+def near_stack_alone(case):
+    """Post-stack, from the oil well: impedance hardly shows the sand in the other."""
+    config = yaml.safe_load((case.folder / "survey.yaml").read_text())
+    del config["angles"], config["calibration"]["wells"][1:]
+    (path := case.folder / "near.yaml").write_text(yaml.safe_dump(config))
+    return seisinv.decide(case.seismic[0], seisinv.calibrate(case.seismic[0], path).settings)
+
+
+def maps(folder, seeds=SEEDS):
+    heading(
+        f"Maps from two wells, seeds {seeds[0]} to {seeds[-1]}; mean (worst)",
+        "Earth",
+        "Thickness, rms ms",
+        "Pay, rms ms",
+        f"Fluid right above {THICK_MS} ms",
+        "80% interval holds",
+        "Near stack: thickness",
+        "Near stack: pay",
+    )
+    stated, happened = [], []
+    for earth in EARTHS:
+        scores = []
+        for seed in seeds:
+            case = Case(folder, earth, seed, angles=peers.ANGLES)
+            result = case.decide()
+            ours, near = errors(result, case), errors(near_stack_alone(case), case)
+            shares = fluid_right(result, case), ours["coverage"]
+            scores.append([ours["error"], ours["pay"], *shares, near["error"], near["pay"]])
+            live = result["status"] == "ok"
+            stated.append([result[f"p_{fluid}"][live] for fluid in CLASSES[:2]])
+            happened.append([case.truth["fluid"].to_numpy()[live] == each for each in CLASSES[:2]])
+        columns = np.transpose(scores)
+        lengths = [f"{each.mean():.1f} ({each.max():.1f})" for each in columns]
+        shares = [f"{each.mean():.1%} ({each.min():.1%})" for each in columns]
+        row(earth, *lengths[:2], *shares[2:4], *lengths[4:])
+    reliability(np.hstack(stated), np.hstack(happened))
+
+
+def reliability(stated, happened):
+    """Both are (oil and brine, traces)."""
+    columns = [
+        f"{fluid}: {what}" for fluid in ("Oil", "Brine") for what in ("traces", "said", "was")
+    ]
+    heading("Probabilities against the truth, on all those maps", "Probability", *columns)
+    for low, high in pairwise(LEVELS):
+        cells = []
+        for p, is_so in zip(stated, happened, strict=True):
+            some = (p >= low) & (p < high)
+            cells += [f"{some.sum():,}", f"{p[some].mean():.3f}", f"{is_so[some].mean():.3f}"]
+        row(f"{low:g} to {min(high, 1):g}", *cells)
+
+
+def volve_errors(field):
+    """Of `posterior` under the calibrated config, against the tied log, by quantity."""
+    folder = field / "volve19a"
+    gather = folder / "volve_15_9_19A_gather.sgy"
+    well = {
+        "las": folder / "logs.las",
+        "time_depth": folder / "volve_checkshot_15_9_19A.txt",
+        "deviation": folder / "volve_path_15_9-19_A.txt",
+    }
+    fitted = seisinv.calibrate(gather, angles=VOLVE_RANGES, wells=[well], window=VOLVE_WINDOW)
+    result = seisinv.posterior(gather, fitted.settings)
+    table, log = result.tables["profile"], fitted.tables["elastic_tie"]["log"]
+    log, mean, background, sd = (
+        each.reshape(len(ELASTIC), -1)
+        for each in (log, table["mean"], table["prior_mean"], table["sd"])
+    )
+    stacks, operator = result.details[0].arrays["data"].T[:, None], result.model.operator
+    lags = np.arange(-30, 31.0)
+    wavelets = np.array([each.at(lags, operator.step_ms) for each in operator.wavelets])
+    gains = np.linalg.norm(wavelets, axis=1)
+
+    def by_pylops(damping):
+        """With our tie's wavelet and gains, and our background."""
+        scaled, shared = stacks / gains[:, None, None], (wavelets / gains[:, None]).mean(axis=0)
+        start = np.repeat(background[:3, None], 2, axis=1)
+        found = peers.pylops_prestack(
+            scaled.repeat(2, axis=1),
+            shared,
+            operator.angles,
+            "explicit",
+            damping,
+            start,
+            operator.vs_vp,
+        )
+        return np.array([each.of(found[:, 0].ravel()) for each in ELASTIC])
+
+    at = ELASTIC.index(IMPEDANCE)
+    peer = min(map(by_pylops, np.geomspace(1e-4, 1, 17)), key=lambda each: rms(each[at] - log[at]))
+    return {
+        quantity: {
+            "background": rms(background[n] - log[n]),
+            "pylops": rms(peer[n] - log[n]),
+            "ours": rms(mean[n] - log[n]),
+            "covered": np.mean(np.abs(mean[n] - log[n]) < 1.2816 * sd[n]),
+        }
+        for n, quantity in enumerate(ELASTIC)
+    }
+
+
+def volve(folder):
+    if "SEISINV_PUBLIC_DATA" not in os.environ:
+        return
+    columns = "Background", "PyLops, damping best for impedance", "seisinv", "80% interval holds"
+    heading("Rms error at Volve 15/9-19 A", "Quantity", *columns)
+    for quantity, found in volve_errors(Path(os.environ["SEISINV_PUBLIC_DATA"], "field")).items():
+        *errors, covered = found.values()
+        row(quantity.label, *(f"{each:.4f}" for each in errors), f"{covered:.0%}")
+
+
+class TimedStacks:
+    """Three stacks of `CHECKED` draws from the model of `TIMED`, repeated."""
+
+    def __init__(self):
+        empty = np.ones((len(peers.ANGLES), 1, SAMPLES))
+        model = seisinv.posterior(empty, TIMED | {"axis": {"step_ms": peers.STEP_MS}}).model
+        rng, linear = np.random.default_rng(0), model.linear
+        root = square_root(linear.prior_covariance)
+        profiles = rng.standard_normal((CHECKED, len(root))) @ root
+        data = profiles @ linear.operator.T
+        data += rng.normal(0, TIMED["noise"]["variance"] ** 0.5, data.shape)
+        self.stacks = np.array(np.split(data, len(peers.ANGLES), axis=1), np.float32)
+        self.truth = profiles[:, model.window]
+
+    def write(self, folder, count):
+        return [
+            write_cube(folder / f"{angle}.sgy", count, lambda n, _, s=s: np.resize(s, (n, SAMPLES)))
+            for angle, s in zip(peers.ANGLES, self.stacks, strict=True)
+        ]
+
+    def error(self, found, quantity=IMPEDANCE):
+        """`found` is (parameters, traces, samples)."""
+        return rms(quantity.of(np.hstack(found) - self.truth))
+
+    def errors_in(self, folder):
+        found = []
+        for each in ELASTIC[:3]:
+            with segyio.open(folder / f"{each.name}.sgy", ignore_geometry=True) as file:
+                found.append(file.trace.raw[:CHECKED])
+        return " and ".join(f"{self.error(found, each):.4f}" for each in (IMPEDANCE, VP_VS))
+
+
+def speed(folder):
+    heading(
+        f"`posterior` on three stacks of {SAMPLES} samples, SEG-Y to SEG-Y ({machine()})",
+        "Program",
+        "Traces",
+        "Time",
+        "Memory",
+        "Rms error of ln impedance and ln Vp/Vs",
+    )
+    made, config = TimedStacks(), folder / "stacks.yaml"
+    config.write_text(json.dumps(TIMED))
+
+    def error_with(damping):
+        arguments = made.stacks, peers.ricker(), peers.ANGLES, "explicit", damping
+        return made.error(peers.pylops_prestack(*arguments))
+
+    damping = min(np.geomspace(3e-3, 0.3, 5), key=error_with)
+    for count, modes in ((TRACES // 15, peers.PYLOPS_MODES), (TRACES, ["explicit"])):
+        stacks = made.write(folder, count)
+        command = SEISINV, "posterior", *stacks, "-c", config, "-o", folder / "ours", "--no-figures"
+        memory, ours = time_and_memory(*command)[1], timed(*command)
+        errors = made.errors_in(folder / "ours")
+        row("seisinv, five cubes", f"{count:,}", f"{ours:.2f} s", f"{memory:.0f} MB", errors)
+        for mode in modes:
+            peer = sys.executable, peers.__file__, "prestack", folder, mode, damping, *stacks
+            theirs, memory = time_and_memory(*peer)
+            time = f"{theirs:.1f} s, {theirs / ours:.1f}× as long"
+            program = f"PyLops, {mode}, three cubes"
+            row(program, f"{count:,}", time, f"{memory:.0f} MB", made.errors_in(folder))
+
+
+if __name__ == "__main__":
+    for benchmark in (maps, volve, speed):
+        if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as scratch:
+                benchmark(Path(scratch))
