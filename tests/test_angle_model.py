@@ -55,6 +55,12 @@ ZONES = {
         "brine": {"contrast": [0.03, 0.15, -0.03], "contrast_sd": 0.02},
     },
 }
+CANDIDATES = [(t, b) for t in range(1030, 1055, 4) for b in range(1042, 1075, 4) if t < b]
+
+
+def inside(top_ms, base_ms):
+    first, last = (round((each - 1000) / 4 + MARGIN) for each in (top_ms + 2, base_ms - 2))
+    return reference.indicator(SIZE, first, last)
 
 
 class Dense:
@@ -78,8 +84,7 @@ class Dense:
 
     def zone(self, top_ms, base_ms):
         """The response to each parameter, (data, 3)."""
-        first, last = (round((each - 1000) / 4 + MARGIN) for each in (top_ms + 2, base_ms - 2))
-        return self.operator @ np.kron(np.eye(3), reference.indicator(SIZE, first, last)).T
+        return self.operator @ np.kron(np.eye(3), inside(top_ms, base_ms)).T
 
 
 @pytest.fixture(scope="module")
@@ -129,21 +134,37 @@ def test_it_says_how_much_the_data_teach(dense):
 def test_classes_of_zone_equal_dense_gaussians(dense):
     stacks = dense.stacks(1, seed=3)
     stacks += (dense.zone(1042, 1058) @ [-0.04, 0.12, -0.05]).reshape(3, 1, -1)
-    zones = [(t, b) for t in range(1030, 1055, 4) for b in range(1042, 1075, 4) if t < b]
-    logs = np.empty((2, len(zones)))
+    logs = np.empty((2, len(CANDIDATES)))
     for row, stated in zip(logs, ZONES["classes"].values(), strict=True):
-        for n, response in enumerate(dense.zone(*zone) for zone in zones):
+        for n, response in enumerate(dense.zone(*zone) for zone in CANDIDATES):
             spread = response * np.square(stated["contrast_sd"]) @ response.T
             residual = stacks.ravel() - response @ stated["contrast"]
             row[n] = reference.log_density(residual, dense.data + spread)
     none = reference.log_density(stacks.ravel(), dense.data)
     p = special.softmax(np.append(logs - np.log(logs.size), none))[:-1].reshape(2, -1)
     record = seisinv.decide(stacks, CONFIG | {"zones": ZONES}, break_even=8).record
-    thickness = np.ptp(zones, axis=1)
+    thickness = np.ptp(CANDIDATES, axis=1)
     expected = [*p.sum(axis=1), p.sum(axis=0) @ thickness, p[0] @ thickness, p[0] @ thickness - 8]
     names = "p_oil p_brine expected_thickness expected_pay_thickness expected_profit"
     assert [record[name] for name in names.split()] == pytest.approx(expected, rel=1e-4)
     assert 0.01 < record["p_oil"] < 0.99
+
+
+def test_the_posterior_allows_for_zones_by_their_second_moment(dense):
+    added = np.zeros_like(dense.prior)
+    for stated in ZONES["classes"].values():
+        moment = np.outer(*[stated["contrast"]] * 2) + np.eye(3) * np.square(stated["contrast_sd"])
+        for zone in CANDIDATES:
+            added += np.kron(moment, np.outer(*[inside(*zone)] * 2)) / (4 * len(CANDIDATES))
+    stacks = dense.stacks(1)
+    mean, _ = reference.dense_posterior(
+        dense.operator, dense.mean, dense.prior + added, dense.noise, stacks.ravel()
+    )
+    result = seisinv.posterior(stacks, CONFIG | {"zones": ZONES}, zones=True)
+    np.testing.assert_allclose(result.cubes["ln_vs"][0], mean[SIZE + MARGIN :][:SAMPLES], atol=1e-9)
+    with pytest.raises(SeisinvError, match="leave out --zones"):
+        config = CONFIG | {"zones": ZONES, "exceedance": {"threshold": 15}}
+        seisinv.simulate(stacks, config, zones=True)
 
 
 @settings(max_examples=12)
@@ -243,7 +264,7 @@ def test_every_command_runs_with_its_figures(dense, command):
         ({"elastic": {"sd": [1, 1, 1], "mean": [7.3, 8, 7.7]}}, "Vs/Vp of 2.01"),
         ({"elastic": {"sd": [1, 1, 1]}, "prior": {"range": 20, "mean": 15}}, "3 columns"),
         ({"zones": {"contrast": -0.2}}, "three numbers"),
-        ({"zones": ZONES, "posterior": {"zones": True}}, "leave out --zones"),
+        ({"zones": ZONES, "posterior": {"zones": True, "cubes": ["in-zone"]}}, "no in-zone cube"),
     ],
 )
 def test_refusals(dense, changes, words):

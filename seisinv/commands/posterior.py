@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from seisinv.commands.zone_average import Weighed, ZoneAverage, on_own_samples
+from seisinv.commands.zone_average import Weighed, ZoneAverage, allowing_for_zones, on_own_samples
 from seisinv.commands.zone_tables import in_columns
 from seisinv.commands.zone_totals import note_withheld
 from seisinv.core.arrays import Array, Indices, squared_norms
@@ -44,6 +44,13 @@ class PosteriorOptions:
 def posterior(
     model: Model, survey: Survey, options: PosteriorOptions, context: Context
 ) -> PosteriorResult:
+    if model.is_elastic and ("in-zone" in options.cubes or model.scale):
+        raise ConfigError(
+            "With angles, there is no in-zone cube or --integrate-scale in `posterior`. Leave "
+            "them out, and use `seisinv zones` for the zones."
+        )
+    if model.is_elastic and options.averages_zones:
+        model, options = allowing_for_zones(model), replace(options, averages_zones=False)
     if not options.averages_zones and ("in-zone" in options.cubes or model.scale):
         raise ConfigError(
             "The in-zone cube and --integrate-scale belong to the average over zones. "

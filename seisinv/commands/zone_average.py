@@ -1,7 +1,7 @@
 """The profile averaged over zones, for `posterior` and `simulate`.
 
 On a survey, the zones' probabilities are those of its maps. The profile, given a zone, is that of
-the model as it is written, on the trace's own samples.
+the model as it is written, on the trace's own samples. With angles, zones only widen the prior.
 """
 
 from dataclasses import dataclass, replace
@@ -21,6 +21,7 @@ from seisinv.errors import ConfigError
 from seisinv.io.records import Columns
 from seisinv.learning.mapping import Mapping, map_zones
 from seisinv.model.model import Model
+from seisinv.model.priors import ElasticPrior
 from seisinv.model.scoring import Observed, Scoring
 from seisinv.survey.alignment import Alignment
 from seisinv.survey.blocks import Batch
@@ -38,11 +39,32 @@ class _PastFirst:
         return np.zeros(len(rows)) if fractions is None else fractions[rows]
 
 
+def allowing_for_zones(model: Model) -> Model:
+    """With the second moment of the zones added to the prior's covariance.
+
+    The posterior mean is then the best linear estimate where there may be a zone. Without this, a
+    sand that breaks the shale's correlation of Vs with Vp would get a Vs of the wrong sign.
+    """
+    assert model.search is not None and isinstance(model.prior, ElasticPrior)
+    grid, samples = model.search.grid(model.edges), np.arange(model.axis.size)
+    prior, of_thickness = model.even_prior(grid, model.edges), grid.thickness - grid.thicknesses[0]
+    p = (prior.thickness[of_thickness] / np.bincount(of_thickness)[of_thickness]) * (
+        1 - prior.p_no_zone
+    )
+    by_ends = np.zeros((len(samples), len(samples)))
+    by_ends[grid.top, grid.base - 1] = p
+    spanned = by_ends.cumsum(axis=0)[:, ::-1].cumsum(axis=1)[:, ::-1]
+    both_inside = spanned[np.minimum.outer(samples, samples), np.maximum.outer(samples, samples)]
+    contrasts = [each.contrast for each in model.classes]
+    moment = np.mean([np.outer(c.mean, c.mean) + c.covariance for c in contrasts], axis=0)
+    return replace(model, prior=replace(model.prior, of_zones=np.kron(moment, both_inside)))
+
+
 def on_own_samples(model: Model, survey: Survey, context: Context) -> Mapping:
     """The mapping of a survey's zones, for windows that keep the samples' own times."""
     if len(model.classes) > 1 or len(model.classes[0].contrast.mean) > 1:
         raise ConfigError(
-            "The profile is averaged over zones of one class in one stack. With angles or "
+            "Profiles are averaged over zones of one class in one stack. With angles or "
             "classes, leave out --zones, and use `seisinv zones` for the zones."
         )
     mapping = map_zones(model, survey, context)

@@ -40,10 +40,13 @@ class ElasticPrior:
     """Their covariance at one time."""
     correlation: str
     range: float
+    of_zones: Array | None = None
+    """What zones add to the whole covariance, if it allows for them."""
 
     def covariance(self, axis: ProfileAxis) -> Array:
         in_time = StationaryPrior(1.0, self.correlation, self.range)
-        return np.kron(self.between, in_time.covariance(axis))
+        layering = np.kron(self.between, in_time.covariance(axis))
+        return layering if self.of_zones is None else layering + self.of_zones
 
 
 Prior = StationaryPrior | MatrixPrior | ElasticPrior

@@ -4,6 +4,7 @@ from functools import singledispatch
 
 from seisinv.core.elastic import ELASTIC
 from seisinv.io.records import Record
+from seisinv.model.priors import ElasticPrior
 from seisinv.present.numbers import chance, number, odds, short
 from seisinv.present.words import verdict
 from seisinv.results.inversion import (
@@ -45,9 +46,14 @@ def taught(result: Inversion) -> str:
     shares = [f"{removed[q.name]:.0%} for {q.label}" for q in ELASTIC if q.name in removed]
     if not shares:
         return ""
+    prior, zones = result.model.prior, ""
+    if isinstance(prior, ElasticPrior) and prior.of_zones is not None:
+        zones = " The prior allows for a zone within zones.top and zones.base."
+    elif result.model.search:
+        zones = " The prior is that of the rock around the zone; add --zones to allow for one."
     return (
         f"Of the prior's variance, the data remove {', '.join(shares)}. Where that is little, the "
-        "result is mostly the background."
+        f"result is mostly the background.{zones}"
     )
 
 
