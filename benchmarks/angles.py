@@ -1,13 +1,15 @@
-"""Angle stacks: `python -m benchmarks.angles [maps|volve|speed]`.
+"""Angle stacks: `python -m benchmarks.angles [maps|volve|speed] [--traces N]`.
 
 Constants were chosen on seeds 0 to 9. Figures are reported on later seeds. Volve is skipped unless
 SEISINV_PUBLIC_DATA is set.
 """
 
+import argparse
 import json
 import os
 import sys
 import tempfile
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,7 +27,7 @@ from seisinv.core.gaussian import square_root
 
 EARTHS = ("channel", "lobe", "channels", "sheet")
 SEEDS = range(100, 102)
-THICK_MS = 6
+THICK_MS, FRINGE_MS = 6, 2
 CLASSES = ("oil", "brine", "no_zone")
 LEVELS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1.0001)
 
@@ -39,7 +41,9 @@ TIMED = {
     "elastic": {"sd": [0.07, 0.1, 0.04], "correlation": [0.8, 0.4, 0.3]},
     "noise": {"variance": 2.5e-4},
 }
-TRACES, SAMPLES, CHECKED = 60_000, 250, 1000
+SAMPLES, CHECKED = 250, 1000
+MOST_FOR_LSQR = 60_000
+"""Traces. PyLops' iterative mode needs about 60 kB for each."""
 
 
 def errors(result, case):
@@ -75,7 +79,7 @@ def maps(folder, seeds=SEEDS):
         "Near stack: thickness",
         "Near stack: pay",
     )
-    stated, happened = [], []
+    stated, happened, thickness = [], [], []
     for earth in EARTHS:
         scores = []
         for seed in seeds:
@@ -85,26 +89,32 @@ def maps(folder, seeds=SEEDS):
             shares = fluid_right(result, case), ours["coverage"]
             scores.append([ours["error"], ours["pay"], *shares, near["error"], near["pay"]])
             live = result["status"] == "ok"
-            stated.append([result[f"p_{fluid}"][live] for fluid in CLASSES[:2]])
-            happened.append([case.truth["fluid"].to_numpy()[live] == each for each in CLASSES[:2]])
+            fluid = case.truth["fluid"].to_numpy()[live]
+            stated.append([result[f"p_{each}"][live] for each in CLASSES[:2]])
+            happened.append([fluid == each for each in CLASSES[:2]])
+            thickness.append(case.thickness[live])
         columns = np.transpose(scores)
         lengths = [f"{each.mean():.1f} ({each.max():.1f})" for each in columns]
         shares = [f"{each.mean():.1%} ({each.min():.1%})" for each in columns]
         row(earth, *lengths[:2], *shares[2:4], *lengths[4:])
-    reliability(np.hstack(stated), np.hstack(happened))
+    reliability(np.hstack(stated), np.hstack(happened), np.hstack(thickness))
 
 
-def reliability(stated, happened):
-    """Both are (oil and brine, traces)."""
-    columns = [
-        f"{fluid}: {what}" for fluid in ("Oil", "Brine") for what in ("traces", "said", "was")
-    ]
-    heading("Probabilities against the truth, on all those maps", "Probability", *columns)
+def reliability(stated, happened, thickness):
+    """The first two are (oil and brine, traces)."""
+    sand, is_seen = thickness > 0, (thickness == 0) | (thickness >= FRINGE_MS)
+    events = {
+        "Oil, given sand": ((stated[0] / stated.sum(axis=0))[sand], happened[0, sand]),
+        "Each fluid, anywhere": (stated, happened),
+        f"The same, without sand under {FRINGE_MS} ms": (stated[:, is_seen], happened[:, is_seen]),
+    }
+    heading("Probabilities on all those maps: said / came true (cases)", "Probability", *events)
     for low, high in pairwise(LEVELS):
         cells = []
-        for p, is_so in zip(stated, happened, strict=True):
+        for p, is_so in events.values():
             some = (p >= low) & (p < high)
-            cells += [f"{some.sum():,}", f"{p[some].mean():.3f}", f"{is_so[some].mean():.3f}"]
+            found = f"{p[some].mean():.3f} / {is_so[some].mean():.3f}" if some.any() else ""
+            cells.append(f"{found} ({some.sum():,})")
         row(f"{low:g} to {min(high, 1):g}", *cells)
 
 
@@ -189,7 +199,7 @@ class TimedStacks:
 
     def error(self, found, quantity=IMPEDANCE):
         """`found` is (parameters, traces, samples)."""
-        return rms(quantity.of(np.hstack(found) - self.truth))
+        return rms(quantity.of(np.hstack(found) - self.truth[: len(found[0])]))
 
     def errors_in(self, folder):
         found = []
@@ -199,7 +209,7 @@ class TimedStacks:
         return " and ".join(f"{self.error(found, each):.4f}" for each in (IMPEDANCE, VP_VS))
 
 
-def speed(folder):
+def speed(folder, traces):
     heading(
         f"`posterior` on three stacks of {SAMPLES} samples, SEG-Y to SEG-Y ({machine()})",
         "Program",
@@ -212,11 +222,12 @@ def speed(folder):
     config.write_text(json.dumps(TIMED))
 
     def error_with(damping):
-        arguments = made.stacks, peers.ricker(), peers.ANGLES, "explicit", damping
+        arguments = made.stacks[:, :200], peers.ricker(), peers.ANGLES, "explicit", damping
         return made.error(peers.pylops_prestack(*arguments))
 
     damping = min(np.geomspace(3e-3, 0.3, 5), key=error_with)
-    for count, modes in ((TRACES // 15, peers.PYLOPS_MODES), (TRACES, ["explicit"])):
+    peer_modes = ["explicit", "iterative"] if traces <= MOST_FOR_LSQR else ["explicit"]
+    for count, modes in ((traces // 4, []), (traces, peer_modes)):
         stacks = made.write(folder, count)
         command = SEISINV, "posterior", *stacks, "-c", config, "-o", folder / "ours", "--no-figures"
         memory, ours = time_and_memory(*command)[1], timed(*command)
@@ -231,7 +242,11 @@ def speed(folder):
 
 
 if __name__ == "__main__":
-    for benchmark in (maps, volve, speed):
-        if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            with tempfile.TemporaryDirectory() as scratch:
-                benchmark(Path(scratch))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=["maps", "volve", "speed"])
+    parser.add_argument("--traces", type=int, default=40_000)
+    given = parser.parse_args()
+    benchmarks = {"maps": maps, "volve": volve, "speed": partial(speed, traces=given.traces)}
+    for part in given.parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            benchmarks[part](Path(scratch))
