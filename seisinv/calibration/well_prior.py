@@ -112,7 +112,10 @@ def _given_background(log: TiedLog, settings: Settings) -> Array:
     survey = lay_out([log.site.path.file], alone)
     axis = ProfileAxis(len(times), 0, times[0] - log.pick * follows, log.step)
     part = survey.parts[0]
-    mean = background(settings, axis, survey).cut(part.file, part.rows, times[:1])()
+    # The window moves with the log, and so may pass a background that was made for that log.
+    mean = background(settings, axis, survey, log.site.max_shift).cut(
+        part.file, part.rows, times[:1]
+    )()
     if np.isnan(mean).any():
         raise InputError("prior.mean does not cover the tie's window at the well. Extend it.")
     mean = np.interp(log.times, times, mean.ravel())

@@ -13,6 +13,7 @@ from seisinv.core.arrays import Array
 from seisinv.core.learning import Expectation, Independent, Lesson, Start, learn
 from seisinv.learning.sample import Sample
 from seisinv.learning.setting import Setting, well_top
+from seisinv.learning.wells import WellTrace
 from seisinv.model.axis import EdgeAxis, Span
 from seisinv.model.model import Model
 from seisinv.survey.blocks import blocks_of
@@ -29,6 +30,12 @@ _WELL_GAIN = Span(0.85, 1.18)
 _CONTRAST = Span(0.62, 1.6)
 _LOUDNESS = Span(0.3, 3.5)
 """What passes, against the model: amplitudes at the wells, contrast, and the background's power."""
+
+_UNSEEN = 4.0
+"""In log-likelihood: how far a well's trace must prefer no zone to the logged one."""
+
+_BARREN = 0.98
+"""The share of traces with no zone, above which a survey has none to speak of."""
 
 _CLIPPED_TRACES = 0.02
 _RECALIBRATE = "Run `seisinv calibrate` on this seismic, or correct wavelet.gain."
@@ -68,6 +75,18 @@ def fault_of_model(setting: Setting, survey: Survey) -> str | None:
     return None
 
 
+def unseen_wells(wells: list[WellTrace], lesson: Lesson) -> str | None:
+    """Zones that were logged but not tied, and that neither their traces nor any others show."""
+    wet = [each for each in wells if each.well.thickness_ms]
+    is_unseen = [each.well.top_ms is None and each.support < -_UNSEEN for each in wet]
+    if not wet or not all(is_unseen) or lesson.p_no_zone < _BARREN:
+        return None
+    return (
+        f"The zone in {wet[0].well.name} would be plain to see, but neither its trace nor the "
+        "survey shows it. Check that the horizon follows the right event."
+    )
+
+
 def clipping(model: Model, survey: Survey, sample: Sample) -> str | None:
     """Flat peaks at one level, in the samples that a zone needs."""
     assert survey.needed is not None
@@ -93,7 +112,7 @@ class _Fit(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        return self.expected.separation > _CLEAR and self.expected.p_no_zone.mean() < 0.98
+        return self.expected.separation > _CLEAR and self.expected.p_no_zone.mean() < _BARREN
 
     @property
     def gain(self) -> float:

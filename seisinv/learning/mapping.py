@@ -96,12 +96,15 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
     scoring = setting.scoring(
         start, setting.in_edges(lesson), fault or (learned.fault if learned else None)
     )
+    wells = well_traces(model, survey, scoring) if model.couples and not scoring.fault else []
+    if unseen := faults.unseen_wells(wells, lesson):
+        scoring, wells = replace(scoring, fault=unseen), []
     neighbours = Neighbours(
         model,
         survey,
         scoring,
         learned.lateral if learned and model.couples else None,
-        well_traces(model, survey, scoring) if model.couples and not scoring.fault else [],
+        wells,
         context.folder.path if context.folder else None,
     )
     return Study(setting, start, sample, learned, neighbours)

@@ -29,6 +29,8 @@ class WellTrace:
     states: Array
     """Probabilities whose mean is the logged thickness."""
     background: Array
+    support: float
+    """The trace's log-likelihood of the logged zone, less that of no zone."""
 
 
 def well_traces(model: Model, survey: Survey, scoring: Scoring) -> list[WellTrace]:
@@ -41,11 +43,17 @@ def well_traces(model: Model, survey: Survey, scoring: Scoring) -> list[WellTrac
         if not np.isfinite(residual).all():
             continue
         states = _logged_states(zones, well.thickness_ms / scoring.edges.step, well.class_number)
-        p = zones.probabilities(zones.likelihood.evidence(residual), states[:, None])
+        evidence = zones.likelihood.evidence(residual)
+        p, logs = (
+            zones.probabilities(evidence, states[:, None]),
+            zones.log_likelihood(evidence)[:, 0],
+        )
         own = zones.classes[well.class_number].likelihood
         responses = np.tensordot(own.contrast.mean, own.basis.responses, 1)
         zone = zones.grid.at_edges(p[zones.grid.zones]).T @ responses
-        found.setdefault((well.part, well.row), WellTrace(well, states, (residual - zone)[0]))
+        support = float(logs[states.argmax()] - logs[0])
+        trace = WellTrace(well, states, (residual - zone)[0], support)
+        found.setdefault((well.part, well.row), trace)
     return list(found.values())
 
 

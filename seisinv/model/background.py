@@ -21,8 +21,10 @@ from seisinv.survey.layout import Survey
 from seisinv.survey.picks import picks_at_traces
 
 
-def background(settings: Settings, axis: ProfileAxis, survey: Survey | None) -> Background:
-    """The prior mean, on the model's samples."""
+def background(
+    settings: Settings, axis: ProfileAxis, survey: Survey | None, held_for: float = 0.0
+) -> Background:
+    """The prior mean, on the model's samples. A curve's end values hold for `held_for` more."""
     source, in_ms = settings.prior.mean or Source(0.0), axis.step_ms is not None
     name = describe(source, "prior.mean")
     offsets = (np.arange(axis.size) - axis.margin) * float(axis.step)
@@ -49,6 +51,9 @@ def background(settings: Settings, axis: ProfileAxis, survey: Survey | None) -> 
         require_logarithm(values, name)
     if positions is None:
         return SharedMean(np.pad(values, (axis.size - len(values)) // 2, "edge"))
+    if held_for:
+        positions = np.r_[positions[0] - held_for, positions, positions[-1] + held_for]
+        values = np.pad(values, 1, "edge")
     curve = CurveMean(positions, values, offsets, axis.window)
     if (
         survey

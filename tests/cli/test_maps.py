@@ -178,6 +178,28 @@ def test_a_survey_that_the_model_does_not_fit_gets_no_answer(
         seisinv.prospect(seismic, result.settings)
 
 
+def test_a_horizon_far_off_is_caught_by_a_well_that_was_never_tied(lobe):
+    settings = lobe.calibration.settings
+    wells = [replace(each, logged_zone_ms=None) for each in settings.calibration.wells]
+    untied = replace(settings, calibration=replace(settings.calibration, wells=tuple(wells)))
+    picks = np.loadtxt(lobe.folder / "horizon.dat") - np.array([0, 0, 200])
+    result = seisinv.decide(lobe.seismic, untied, set={"window.horizon": picks})
+    assert "horizon" in result.digest["fault"] and "expected_volume" not in result.digest
+    assert "fault" not in seisinv.decide(lobe.seismic, untied).digest
+
+
+def test_a_given_background_may_end_a_little_inside_the_ties_window(lobe):
+    config, wells = lobe.folder / "survey.yaml", {"calibration.window": [950, 1450]}
+
+    def calibrate(last_ms):
+        mean = np.array([[950, 8.6], [last_ms, 8.8]])
+        return seisinv.calibrate(lobe.seismic, config, set=wells | {"prior.mean": mean})
+
+    assert calibrate(1440).has_model
+    with pytest.raises(seisinv.SeisinvError, match="does not cover"):
+        calibrate(1380)
+
+
 def test_with_no_well_learning_follows_halved_amplitudes(lobe, mapped):
     result = seisinv.decide(changed(lobe, scaled(0.5)), without_wells(lobe))
     assert result.digest["expected_volume"] == pytest.approx(
