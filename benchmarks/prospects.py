@@ -8,7 +8,7 @@ import seisinv
 from benchmarks.common import heading, row
 from benchmarks.surveys import SANDS, Case, spread
 
-SEEDS = range(200, 207)
+SEEDS = range(300, 307)
 BIN_AREA_M2 = 25.0**2
 
 

@@ -37,6 +37,8 @@ class ByThickness:
         totals = grid.marginals(weights[:, None]).thickness[:, 0]
         self.log_top = np.log(weights / totals[grid.thickness - grid.thicknesses[0]])
         """The log prior of each zone, given its thickness."""
+        self.log_room = np.log(np.minimum(2 * totals / totals.max(), 1))
+        """Of each thickness: negative if the ranges leave it only tops that are unlikely."""
         self._is_quadratic = likelihood.scale is None and not likelihood.is_constrained
         is_mild = likelihood.separation.max() < _SINGLE_PRECISION_BELOW
         self._type: Any = np.float32 if is_mild and self._is_quadratic else np.float64

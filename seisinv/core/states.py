@@ -48,7 +48,8 @@ class StateModel:
             self.log_prior = np.log(prior.states)[:, None]
         self.thicknesses = np.append(0, np.tile(self.grid.thicknesses, len(likelihoods)))
         self.class_numbers = np.append(-1, np.arange(len(likelihoods)).repeat(len(prior.thickness)))
-        """Of each state, as is `thicknesses`."""
+        self.log_room = np.concatenate([[0], *(each.log_room for each in self.classes)])[:, None]
+        """Of each state, as are `thicknesses` and `class_numbers`."""
 
     def _log_none(self, evidence: Evidence) -> Array:
         return self.likelihood.score(evidence, slice(self.grid.none, None)).log_likelihood[0]

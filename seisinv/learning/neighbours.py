@@ -42,8 +42,11 @@ class Score:
         if self.well_backgrounds is not None:
             centred -= batch.attached[_WELL_SHARES] @ self.well_backgrounds
         logs = zones.log_likelihood(self.scoring.observe(centred, batch.muted).evidence)
-        values = logs - logs.max(axis=0) if self.is_coupled else zones.alone(logs)
-        return Answer({STATES: values.T})
+        if not self.is_coupled:
+            return Answer({STATES: zones.alone(logs).T})
+        # Every trace pays for an unlikely top. A chain would otherwise pay once for all of them.
+        logs += zones.log_room
+        return Answer({STATES: (logs - logs.max(axis=0)).T})
 
 
 class Rows(NamedTuple):

@@ -60,6 +60,11 @@ def test_a_cluster_gives_the_same_results_even_when_a_worker_dies(cli, demo, clu
         f"posterior seis00.txt --set noise.variance=0 --scheduler {address}"
     )
 
+    command = f"prospect {demo}/survey.sgy -c {demo}/config.yaml"
+    assert_same_records(
+        cli.records(f"{command} -o far --scheduler {address}"), cli.records(f"{command} -o near")
+    )
+
     def kill_one(done, total):
         if done > total // 4:
             workers[0].kill()

@@ -55,6 +55,11 @@ def test_a_bright_sand_is_mapped_far_better_than_trace_by_trace(lobe, mapped):
     assert len(np.unique(mapped["thickness_q10"])) > 1000
 
 
+def test_no_chain_of_dim_traces_settles_on_the_thickest_zone_that_the_ranges_allow():
+    case = surveys.Case(".", "channels", 203, dim=True)
+    assert np.nanmax(case.decide()["expected_thickness"]) < 1.15 * case.thickness.max()
+
+
 def test_with_no_sand_there_is_nothing_to_invest_in():
     case = surveys.Case(".", "none", 50, SIZE)
     assert case.decide().digest["invest_traces"] == 0
