@@ -70,6 +70,7 @@ lint: $(VENV)/with-tools
 
 bench: $(VENV)/with-peers
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.released
 	$(BIN)/python -m benchmarks.wide
 
 accuracy: $(VENV)/with-peers

@@ -1,6 +1,7 @@
-"""Time and memory of every command over a range of sizes: `python -m benchmarks.wide`."""
+"""Time and memory over a range of sizes: `python -m benchmarks.wide [traces|surveys]`."""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -20,11 +21,15 @@ from benchmarks.common import (
     time_and_memory,
     write_cube,
 )
+from seisinv.config.schema import Settings
+from seisinv.io.grids import zmap_bytes
+from seisinv.io.inputs import open_traces
+from seisinv.survey.lattice import lattice_of
 
 ZONES = {"top": [140, 260], "base": [180, 300], "contrast": -0.2}
 
 
-def main(folder):
+def traces(folder):
     config = folder / "field.yaml"
     config.write_text(
         json.dumps(
@@ -122,21 +127,58 @@ def main(folder):
         *uncertain,
     )
 
-    demo = folder / "demo"
-    time_and_memory(SEISINV, "synth", "-o", demo, "--inlines", 1000, "--crosslines", 1000)
-    on_demo = [demo / "survey.sgy", "-c", demo / "config.yaml"]
-    measure(
-        "`calibrate`, a well in a demo survey of 1,000 × 1,000",
-        "calibrate",
-        *on_demo[:2],
-        demo / "survey.yaml",
-    )
-    measure(
-        "`decide`, that survey with its horizon, with figures", "decide", *on_demo, figures=True
-    )
-    measure("`posterior`, the same", "posterior", *on_demo, figures=True)
+
+def surveys(folder):
+    """Made earths with their own wells, through the command line and through Python."""
+    heading("Surveys", "Work", "100 × 100", "316 × 316", "1,000 × 1,000")
+    found = {}
+    for side in (100, 316, 1000):
+        here = folder / str(side)
+        size = ["--inlines", side, "--crosslines", side]
+        time_and_memory(SEISINV, "synth", "-o", here / "data", "--wells", 10, *size)
+        seismic, config = here / "data/survey.sgy", here / "runs/calibrate/config.yaml"
+        write_grid(here / "data/horizon.dat", seismic, here / "horizon.zmap")
+
+        def command(name, *options, config=config, here=here, seismic=seismic):
+            return SEISINV, name, seismic, "-c", config, "-o", here / "runs" / name, *options
+
+        def call(name, config=config, seismic=seismic):
+            code = f"import seisinv; seisinv.{name}({str(seismic)!r}, {str(config)!r})"
+            return sys.executable, "-c", code
+
+        work = {
+            "`calibrate`, ten wells": command("calibrate", config=here / "data/survey.yaml"),
+            "`decide`, three values of `--vary`": command(
+                "decide", "--vary", "zones.prior=0.2,0.5,0.8"
+            ),
+            "`decide`, a ZMAP horizon": command(
+                "decide", "--set", f"window.horizon={here / 'horizon.zmap'}"
+            ),
+            "`decide`": command("decide"),
+            "`posterior`": command("posterior"),
+            "`prospect`": command("prospect"),
+            "`report` of these": (SEISINV, "report", here / "runs"),
+            "`seisinv.decide`": call("decide"),
+            "`seisinv.posterior`": call("posterior"),
+            "`seisinv.prospect`": call("prospect"),
+        }
+        for name, each in work.items():
+            found.setdefault(name, []).append("{:.1f} s, {:.0f} MB".format(*time_and_memory(*each)))
+    for name, cells in found.items():
+        row(name, *cells)
+
+
+def write_grid(picks, seismic, path):
+    lattice = lattice_of(file := open_traces(seismic, Settings(), None))
+    inline, crossline, times = np.loadtxt(picks).T
+    values = np.full(lattice.shape, np.nan)
+    rows, columns = inline - file.inline.min(), crossline - file.crossline.min()
+    values[rows.astype(int), columns.astype(int)] = times
+    path.write_bytes(zmap_bytes("top", values, tuple(lattice.origin), lattice.steps))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    for part in (traces, surveys):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as scratch:
+                part(Path(scratch))
