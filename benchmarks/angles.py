@@ -1,6 +1,6 @@
-"""Angle stacks: `python -m benchmarks.angles [maps|volve|speed] [--traces N]`.
+"""Angle stacks: `python -m benchmarks.angles [maps|volve|speed] [--traces N] [--dim]`.
 
-Constants were chosen on seeds 0 to 9. Figures are reported on later seeds. Volve is skipped unless
+Constants were chosen on seeds 0 to 14. Figures are reported on later seeds. Volve is skipped unless
 SEISINV_PUBLIC_DATA is set.
 """
 
@@ -68,9 +68,9 @@ def near_stack_alone(case):
     return seisinv.decide(case.seismic[0], seisinv.calibrate(case.seismic[0], path).settings)
 
 
-def maps(folder, seeds=SEEDS):
+def maps(folder, seeds=SEEDS, dim=False):
     heading(
-        f"Maps from two wells, seeds {seeds[0]} to {seeds[-1]}; mean (worst)",
+        f"Maps of {'dim ' * dim}sand from two wells, seeds {seeds[0]} to {seeds[-1]}; mean (worst)",
         "Earth",
         "Thickness, rms ms",
         "Pay, rms ms",
@@ -83,7 +83,7 @@ def maps(folder, seeds=SEEDS):
     for earth in EARTHS:
         scores = []
         for seed in seeds:
-            case = Case(folder, earth, seed, angles=peers.ANGLES)
+            case = Case(folder, earth, seed, angles=peers.ANGLES, dim=dim)
             result = case.decide()
             ours, near = errors(result, case), errors(near_stack_alone(case), case)
             shares = fluid_right(result, case), ours["coverage"]
@@ -245,8 +245,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["maps", "volve", "speed"])
     parser.add_argument("--traces", type=int, default=40_000)
+    parser.add_argument("--dim", action="store_true", help="Map sands of half the contrast.")
     given = parser.parse_args()
-    benchmarks = {"maps": maps, "volve": volve, "speed": partial(speed, traces=given.traces)}
+    benchmarks = {
+        "maps": partial(maps, dim=given.dim),
+        "volve": volve,
+        "speed": partial(speed, traces=given.traces),
+    }
     for part in given.parts:
         with tempfile.TemporaryDirectory() as scratch:
             benchmarks[part](Path(scratch))

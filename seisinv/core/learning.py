@@ -34,6 +34,9 @@ LEAST_DOUBT = 0.2
 _USUAL_SPREAD, _LEAST_SPREAD, _MOST_SPREAD = 0.12, 0.05, 0.25
 """Shares of a contrast: the sd of its mean before learning, and of its change between traces."""
 
+_CLASSES_HELD = 1.0
+"""What the classes' stated shares count for against the survey's: a dim one can pass for shale."""
+
 _SPREAD_TRACES = 5
 """As how many traces the usual spread counts."""
 
@@ -187,11 +190,12 @@ def _with_prior(start: Start, lesson: Lesson, counts: list[Array], worth: float)
     grid, before = start.basis.grid, start.prior
     by_class = np.sum(counts, axis=1)
     top, _, thickness = grid.marginals(np.sum(counts, axis=0)[:, None])
+    held = 1 + _CLASSES_HELD * by_class.sum()
     p_no_zone = (worth - by_class.sum() + before.p_no_zone) / (worth + 1)
     return replace(
         lesson,
         p_no_zone=before.p_no_zone if start.holds_presence else float(p_no_zone),
-        class_shares=(by_class + before.classes) / (by_class.sum() + 1),
+        class_shares=(by_class + held * before.classes) / (by_class.sum() + held),
         top=learn_moments(grid.tops * 1.0, top[:, 0], before.top, lesson.top),
         thickness=learn_moments(
             grid.thicknesses * 1.0, thickness[:, 0], before.thickness, lesson.thickness
