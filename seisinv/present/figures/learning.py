@@ -46,11 +46,13 @@ def _wells(ax: Axes, wells: list[BlindWell]) -> None:
     logged = [each.well.thickness_ms for each in wells]
     ax.vlines(logged, [each.q10 for each in wells], [each.q90 for each in wells], color=INK, lw=1)
     ax.plot(logged, [each.expected for each in wells], "o", color=INK, label="Well, 80% interval")
-    for each in wells:
-        place = each.well.thickness_ms, each.expected
-        name = style.literal(each.well.name)
-        ax.annotate(name, place, (6, -10), textcoords="offset points", fontsize=8)
     reach = 1.25 * max(*logged, *(each.q90 for each in wells), 4)
+    named: list[float] = []
+    for each in wells:
+        if all(abs(each.expected - other) > reach / 20 for other in named):
+            place, name = (each.well.thickness_ms, each.expected), style.literal(each.well.name)
+            ax.annotate(name, place, (8, -4), textcoords="offset points", fontsize=8)
+            named.append(each.expected)
     ax.plot([0, reach], [0, reach], color=GREY, lw=0.6)
     ax.set(
         title="Each well, predicted without it",

@@ -74,14 +74,17 @@ def _shift(ax: Axes, times: NDArray[Any], shifts: NDArray[Any], sd: float) -> No
 def _tie(result: Result, detail: Detail) -> Picture:
     tie, arrays, record = detail.tables["tie"], detail.arrays, detail.record
     times = tie["position"]
-    figure = Figure(figsize=(9.5, 10), layout="constrained")
-    upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=[7, 3]).flat
+    figure = Figure(figsize=(9.5, 10))
+    sides = {"left": 0.08, "right": 0.98}
     curves = [each for each in (("velocity", "m/s"), ("density", "kg/m³")) if each[0] in arrays]
-    *logs, moved, traces, inverted = upper.subplots(
-        1, len(curves) + 3, sharey=True, width_ratios=[1] * len(curves) + [0.8, 2.4, 2.2]
+    widths = [1] * len(curves) + [0.8, 2.4, 2.2]
+    tracks = figure.add_gridspec(
+        1, len(widths), top=0.93, bottom=0.38, width_ratios=widths, **sides
     )
+    tracks.update(wspace=0.2)
+    *logs, moved, traces, inverted = upper = list(tracks.subplots(sharey=True, squeeze=False).flat)
     _shift(moved, times, tie["shift_ms"], record["shift_sd_ms"])
-    for ax in upper.axes if "zone" in arrays else []:
+    for ax in upper if "zone" in arrays else []:
         ax.axhspan(*arrays["zone"], color=YELLOW, alpha=0.18, lw=0, zorder=0, label="Zone")
     shown = (arrays["log_times"] >= times[0]) & (arrays["log_times"] <= times[-1])
     for ax, (name, unit) in zip(logs, curves, strict=True):
@@ -105,9 +108,11 @@ def _tie(result: Result, detail: Detail) -> Picture:
     inverted.plot(tie["log_impedance"], times, color=ORANGE, lw=1, label="Log")
     inverted.plot(tie["mean"], times, color=BLUE, lw=1.2, label="Inverted")
     inverted.set(title="Inversion and log", xlabel="ln impedance", ylim=(times[-1], times[0]))
-    upper.axes[0].set_ylabel("Time (ms)")
-    upper.legend(*inverted.get_legend_handles_labels(), loc="outside lower right", ncols=5)
-    left, right = lower.subplots(1, 2)
+    upper[0].set_ylabel("Time (ms)")
+    figure.legend(*inverted.get_legend_handles_labels(), loc=(0.3, 0.3), ncols=5)
+    lower = figure.add_gridspec(1, 2, top=0.26, bottom=0.055, **sides)
+    left, right = lower.subplots(squeeze=False).flat
+    left.ticklabel_format(axis="y", scilimits=(-2, 3))
     _wavelet_and_spectra(left, right, detail)
     phase = f"{round(record['phase_deg'])}° ± {record['phase_sd_deg']:.0f}°"
     left.set_title(f"{left.get_title('left')}; phase {phase}")
