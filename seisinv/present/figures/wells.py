@@ -75,7 +75,7 @@ def _tie(result: Result, detail: Detail) -> Picture:
     tie, arrays, record = detail.tables["tie"], detail.arrays, detail.record
     times = tie["position"]
     figure = Figure(figsize=(9.5, 10))
-    sides = {"left": 0.08, "right": 0.98}
+    sides = {"left": 0.11, "right": 0.98}
     curves = [each for each in (("velocity", "m/s"), ("density", "kg/m³")) if each[0] in arrays]
     widths = [1] * len(curves) + [0.8, 2.4, 2.2]
     tracks = figure.add_gridspec(
@@ -112,7 +112,7 @@ def _tie(result: Result, detail: Detail) -> Picture:
     figure.legend(*inverted.get_legend_handles_labels(), loc=(0.3, 0.3), ncols=5)
     lower = figure.add_gridspec(1, 2, top=0.26, bottom=0.055, **sides)
     left, right = lower.subplots(squeeze=False).flat
-    left.ticklabel_format(axis="y", scilimits=(-2, 3))
+    left.yaxis.set_major_formatter("{x:g}")
     _wavelet_and_spectra(left, right, detail)
     phase = f"{round(record['phase_deg'])}° ± {record['phase_sd_deg']:.0f}°"
     left.set_title(f"{left.get_title('left')}; phase {phase}")
