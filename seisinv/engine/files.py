@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
+from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.passes import Solved
 from seisinv.io import cubes, records
 from seisinv.io.folder import SUMMARY, OutputFolder
@@ -45,18 +46,19 @@ class Grids:
                 self._maps[name] = np.full(self._lattice.traces.size + 1, np.nan, np.float32)
             self._maps[name][self._lattice.cells[rows]] = np.clip(values, -1e29, 1e29)
 
-    def write(self, folder: OutputFolder) -> None:
-        for name, values in self._maps.items():
-            write_zmap(folder, name, values[:-1].reshape(self._lattice.shape), self._lattice)
+    def write(self, folder: OutputFolder, workers: int | None) -> None:
+        known = [name for name, values in self._maps.items() if np.isfinite(values).any()]
+        texts = map_blocks(self._zmap, known, Execution(workers=workers))
+        for name, text in zip(known, texts, strict=True):
+            folder.append(f"{name}.zmap", text)
 
+    def _zmap(self, name: str) -> bytes:
+        from seisinv.io.grids import zmap_bytes
 
-def write_zmap(folder: OutputFolder, name: str, values: Array, lattice: Lattice) -> None:
-    from seisinv.io.grids import zmap_bytes
-
-    assert lattice.origin is not None and lattice.steps is not None
-    if np.isfinite(values).any():
+        lattice = self._lattice
+        assert lattice.origin is not None and lattice.steps is not None
         origin = float(lattice.origin[0]), float(lattice.origin[1])
-        folder.append(f"{name}.zmap", zmap_bytes(name, values, origin, lattice.steps))
+        return zmap_bytes(name, self._maps[name][:-1].reshape(lattice.shape), origin, lattice.steps)
 
 
 def writers(folder: OutputFolder, is_relative: bool, mean_is_tabled: bool) -> list[Files]:

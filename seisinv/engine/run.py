@@ -78,7 +78,7 @@ def run(job: Job, survey: Survey, context: Context) -> Outcome:
     run_pass(solve, _blocks(job, survey), sinks, execution, job.skips_constant)
 
     if folder and grids:
-        grids.write(folder)
+        grids.write(folder, context.execution.workers)
     extras = _Replay(job, survey, totals)
     if keeps_cubes:
         extras.cubes = cubes.stacked()
