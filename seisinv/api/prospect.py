@@ -9,6 +9,7 @@ from seisinv.api.running import execute
 from seisinv.api.workflows import solve, traces_of
 from seisinv.config.schema import Settings, required
 from seisinv.engine.run import Context
+from seisinv.errors import ConfigError
 from seisinv.io.arrays import read_matrix
 from seisinv.model.from_settings import ZONE_KEYS, Problem
 from seisinv.model.inputs import Inputs
@@ -70,6 +71,11 @@ def _run(inputs: Inputs, settings: Settings, context: Context) -> ProspectResult
     from seisinv.commands.prospect import ProspectOptions, prospect
     from seisinv.io.polygons import read_polygon
 
+    if settings.operator is not None:
+        raise ConfigError(
+            "A prospect needs a line or cube and a wavelet, not a matrix operator. Give the config "
+            "that `seisinv calibrate` wrote. For single traces, use `seisinv decide`."
+        )
     given, tie, stated_sd = settings.prospect, settings.calibration, settings.zones.velocity_sd
     tie_errors = TieErrors(
         _USUAL_GAIN_SD if tie.gain_sd is None else tie.gain_sd,

@@ -23,6 +23,7 @@ from seisinv.errors import ConfigError, InputError, ModelError
 from seisinv.io.records import Columns, Record
 from seisinv.learning.lateral import spacing_m
 from seisinv.learning.mapping import FEWEST_TRACES, Mapping, map_zones
+from seisinv.model.axis import Span
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven
 from seisinv.results.base import Arrays, Detail
@@ -56,6 +57,7 @@ def prospect(
     model: Model, survey: Survey, options: ProspectOptions, context: Context
 ) -> ProspectResult:
     inside = _inside(survey, options)
+    _require_milliseconds(options.contact_ms, model, survey.parts[0])
     area, reason = _bin_area(survey.parts[0], options.width_m)
     mapping = _checked_mapping(model, survey, context)
     assert model.velocity and model.metres_per_ms
@@ -77,7 +79,7 @@ def prospect(
     )
     tables = {"sites": appraise(part.file, chosen, Pay(table[chosen]))}
     record: Record = {"trace": part.name, **dict.fromkeys(_VOLUME_FIELDS)}
-    digest, volumes = _assumptions(model, part, maps, options, left_out), None
+    digest, volumes = _assumptions(model, mapping.survey, maps, options, left_out), None
     likely = float((maps.probability > 0.5).sum())
     if reason := reason or why_no_volume(model, likely, digest["mapped_traces"], left_out):
         digest["no_volume"] = reason
@@ -137,6 +139,20 @@ def _inside(survey: Survey, options: ProspectOptions) -> Mask:
             "of x and y, in the survey's own coordinates."
         )
     return inside
+
+
+def _windows_ms(model: Model, part: Part) -> Span:
+    start, relief = part.extent
+    return Span(start, start + (relief + model.axis.samples - 1) * model.axis.step)
+
+
+def _require_milliseconds(contact: float | None, model: Model, part: Part) -> None:
+    first, last = _windows_ms(model, part)
+    if contact and contact < first <= 1000 * contact <= last:
+        raise ConfigError(
+            f"A contact at {contact:g} ms lies above the whole survey, and looks like seconds. "
+            f"Give --contact-ms {1000 * contact:g}."
+        )
 
 
 def _checked_mapping(model: Model, survey: Survey, context: Context) -> Mapping:
@@ -202,9 +218,10 @@ def _wells(model: Model, logs: list[Array]) -> list[Marker]:
 
 
 def _assumptions(
-    model: Model, part: Part, maps: Maps, options: ProspectOptions, left_out: int
+    model: Model, survey: Survey, maps: Maps, options: ProspectOptions, left_out: int
 ) -> dict[str, Any]:
     """What the answer rests on, for its words and its page."""
+    part = survey.parts[0]
     return {
         "break_even": [options.break_even.thickness, options.break_even.unit],
         "velocity": [model.velocity, options.velocity_sd],
@@ -212,6 +229,8 @@ def _assumptions(
             [well.name, well.thickness_ms * (model.metres_per_ms or 0)] for well in model.wells
         ],
         "contact_ms": options.contact_ms,
+        "windows_ms": list(_windows_ms(model, part)),
+        "is_selection": len(part.rows) < len(survey.unselected[0].rows),
         "has_polygon": options.polygon is not None,
         "minimum_volume_m3": options.minimum_volume_m3,
         "site_spacing_m": options.site_spacing_m,

@@ -110,3 +110,19 @@ def test_the_command_writes_sites_and_a_page_that_a_manager_can_read(cli, case):
 def test_a_polygon_elsewhere_is_refused(case):
     with pytest.raises(seisinv.SeisinvError, match="No trace lies inside"):
         appraised(case, polygon=[[0, 0], [1, 0], [1, 1]])
+
+
+def test_a_contact_in_seconds_is_refused_and_one_outside_the_windows_is_named(case):
+    with pytest.raises(seisinv.SeisinvError, match="--contact-ms 1210"):
+        appraised(case, contact_ms=1.21)
+    result = appraised(case, contact_ms=30)
+    assert result.record["volume_mean_m3"] == 0 and "outside the windows" in result.warnings[-1]
+    assert "no reservoir above the contact" in result.findings[0]
+
+
+def test_a_selection_is_not_called_the_survey(case):
+    assert "over the selected lines" in appraised(case, inline=(110, 130)).findings[1]
+
+
+def test_the_exercise_is_pointed_to_decide(cli):
+    assert "seisinv decide" in cli.refusal("prospect seis01.txt")

@@ -22,7 +22,7 @@ def recommendation(record: Record, sites: list[Record], digest: dict[str, Any]) 
     if record["drill"] is None:
         return "No sites were asked for."
     if not sites:
-        return "Do not drill: the seismic shows no reservoir here."
+        return f"Do not drill: the seismic shows no reservoir {extent(digest, 'in')}."
     best = sites[0]
     low, high = best["thickness_q10_m"], best["thickness_q90_m"]
     thickness = (
@@ -46,12 +46,14 @@ def break_even(digest: dict[str, Any]) -> str:
     return f"{thickness * digest['velocity'][0] / 2000:.0f} m ({thickness:g} ms)"
 
 
-def extent(digest: dict[str, Any]) -> str:
+def extent(digest: dict[str, Any], preposition: str = "over") -> str:
     """Where the volume is counted, to follow the word "volume"."""
     limits = ["inside the polygon"] if digest["has_polygon"] else []
     if digest["contact_ms"] is not None:
         limits.append(f"above the contact at {digest['contact_ms']:g} ms")
-    return " and ".join(limits) or "over the survey"
+    if digest["is_selection"]:
+        limits.insert(0, f"{preposition} the selected lines")
+    return " and ".join(limits) or f"{preposition} the survey"
 
 
 def success(digest: dict[str, Any]) -> str:
@@ -86,5 +88,11 @@ def warnings(result: ProspectResult) -> list[str]:
         lines.append(
             f"{left_out:,} of {digest['selected_traces']:,} traces have no result or no fit, and "
             "add nothing to the volume."
+        )
+    contact, (first, last) = digest["contact_ms"], digest["windows_ms"]
+    if contact is not None and not first <= contact <= last:
+        lines.append(
+            f"The contact at {contact:g} ms lies outside the windows, which span {first:.0f} to "
+            f"{last:.0f} ms. It counts in two-way time from zero, and not from the horizon."
         )
     return lines
