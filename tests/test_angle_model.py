@@ -244,6 +244,18 @@ def test_cubes_are_those_of_the_api(cli, dense, tmp_path):
     np.testing.assert_allclose(table["mean"][-SAMPLES:], result.cubes["ln_vp_vs"][2], atol=1e-6)
 
 
+def test_single_precision_touches_only_the_written_cube():
+    config = {"wavelet": {"ricker_hz": 30}, "noise": {"variance": 2.5e-4}}
+    config["prior"] = {"variance": 0.01, "range": 30, "mean": 15.5}
+    line = write_segy("line.sgy", np.random.default_rng(0).normal(0, 0.03, (20, 300)))
+    written = seisinv.posterior(line, config, out="cube", figures=False)
+    kept = seisinv.posterior(line, config, cubes=["sd"])
+    assert list(written) == list(kept)
+    np.testing.assert_allclose(written.cubes["mean"], kept.cubes["mean"], rtol=1e-14)
+    error = (read_segy("cube/mean.sgy")[1] - kept.cubes["mean"]) / kept.cubes["sd"]
+    assert np.sqrt(np.mean(error**2)) < 1e-3
+
+
 @pytest.mark.parametrize("command", ["simulate", "scale", "svd", "check", "zones", "decide"])
 def test_every_command_runs_with_its_figures(dense, command):
     config = CONFIG | {"zones": ZONES, "decision": {"break_even": 8}}

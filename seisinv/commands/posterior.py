@@ -111,7 +111,6 @@ def _normal_by_trace(seed: int, batch: Batch, draws: int, size: int) -> Array:
 class _Reported:
     """One quantity with no zone: all of it that does not depend on the trace."""
 
-    quantity: Quantity
     loading: Array
     """From whitened residuals to the window's samples."""
     prior_sd: Array
@@ -123,7 +122,7 @@ class _Reported:
         loading = quantity.of(linear.loading)[:, window]
         prior = np.maximum(np.diag(quantity.covariance(linear.prior_covariance))[window], 0.0)
         left = np.maximum(prior - squared_norms(loading.T), 0.0)
-        return cls(quantity, loading, np.sqrt(prior), np.sqrt(left))
+        return cls(loading, np.sqrt(prior), np.sqrt(left))
 
     @property
     def prior_variance(self) -> float:
@@ -150,13 +149,13 @@ class PosteriorJob(Job):
         self.values_per_trace += len(zones.grid) // 20 if zones else 0
 
     @contextmanager
-    def in_single_precision(self) -> Iterator["PosteriorJob"]:
+    def in_single_precision(self) -> Iterator[None]:
         """For the means of one pass. Records, and cubes that are asked for later, stay double."""
         double = self._mean
         if "residual" not in self._options.cubes:  # That is a small difference of large numbers.
             self._mean = ProfileMean(self.linear, self._computed, is_single=True)
         try:
-            yield self
+            yield
         finally:
             self._mean = double
 
@@ -199,10 +198,8 @@ class PosteriorJob(Job):
         return quantity.name if kind == "mean" else f"{quantity.name}-{kind}"
 
     def _residuals(self, batch: Batch, profiles: Array) -> dict[str, Array]:
-        residuals, angles = (
-            batch.values - self.linear.forward.after(profiles),
-            self.model.operator.angles,
-        )
+        residuals = batch.values - self.linear.forward.after(profiles)
+        angles = self.model.operator.angles
         names = [f"residual-{n}-{angle:g}" for n, angle in enumerate(angles, 1)] or ["residual"]
         return dict(zip(names, np.split(residuals, len(names), axis=1), strict=True))
 

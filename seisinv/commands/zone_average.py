@@ -48,11 +48,9 @@ def allowing_for_zones(model: Model) -> Model:
     assert model.search is not None and isinstance(model.prior, ElasticPrior)
     grid, samples = model.search.grid(model.edges), np.arange(model.axis.size)
     prior, of_thickness = model.even_prior(grid, model.edges), grid.thickness - grid.thicknesses[0]
-    p = (prior.thickness[of_thickness] / np.bincount(of_thickness)[of_thickness]) * (
-        1 - prior.p_no_zone
-    )
+    given_zone = prior.thickness[of_thickness] / np.bincount(of_thickness)[of_thickness]
     by_ends = np.zeros((len(samples), len(samples)))
-    by_ends[grid.top, grid.base - 1] = p
+    by_ends[grid.top, grid.base - 1] = (1 - prior.p_no_zone) * given_zone
     spanned = by_ends.cumsum(axis=0)[:, ::-1].cumsum(axis=1)[:, ::-1]
     both_inside = spanned[np.minimum.outer(samples, samples), np.maximum.outer(samples, samples)]
     contrasts = [each.contrast for each in model.classes]

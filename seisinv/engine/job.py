@@ -114,7 +114,8 @@ class ProfileMean:
         self._samples, self._loading = samples, Banded(loading, negligible)
 
     def __call__(self, batch: Batch, whitened: Array) -> Array:
-        mean = self._loading.after(whitened)
+        with np.errstate(over="ignore", invalid="ignore"):  # A wild trace, in single precision.
+            mean = self._loading.after(whitened)
         if batch.prior_mean.any():
             mean += batch.prior_mean[..., self._samples].astype(mean.dtype, copy=False)
         return mean

@@ -74,8 +74,7 @@ def open_problem(inputs: Inputs, settings: Settings, needs: Sequence[str] = ()) 
         survey = open_survey(inputs, settings, None)
         frame = survey.frame if survey else _frame_without_traces(settings)
         assert frame.step_ms is not None
-        stated = settings.angles if has_three_parameters else None
-        angles = tuple(float(np.mean(each)) for each in stated or ())
+        angles = _angles(settings, survey) if has_three_parameters else ()
         wavelets = _wavelets(settings.wavelet, len(angles) or 1, settings.text.decimal)
         operator = WaveletOperator(wavelets, frame.samples, frame.start_ms, frame.step_ms, angles)
     model = build_model(settings, operator, survey, needs)
@@ -121,6 +120,12 @@ def _frame_without_traces(settings: Settings) -> Frame:
     )
     limits.require_within(frame.samples, limits.SAMPLES, "Samples in a window", "Shorten it.")
     return frame
+
+
+def _angles(settings: Settings, survey: Survey | None) -> tuple[float, ...]:
+    """With no gathers to show which angles a range holds, it stands for its middle."""
+    stacked = survey.parts[0].file.angles if survey else None
+    return stacked or tuple(float(np.mean(each)) for each in settings.angles or ())
 
 
 def _wavelets(shared: schema.Wavelet, stacks: int, decimal: str | None) -> tuple[Wavelet, ...]:
