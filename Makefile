@@ -51,13 +51,13 @@ wanted-runs: setup
 	@$(BIN)/python -m seisinv.cli.batch $(foreach run,$(WANTED),$(call arguments,$(run)) --then)
 
 SURVEY := $(OUT)/survey
+SEISMIC := "$(SURVEY)/data/survey.sgy"
 survey: setup
-	$(SEISINV) synth -o "$(SURVEY)/data"
-	$(SEISINV) calibrate "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/data/survey.yaml" -o "$(SURVEY)/calibrate"
-	$(SEISINV) zones "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/zones"
-	$(SEISINV) decide "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/decide"
-	$(SEISINV) prospect "$(SURVEY)/data/survey.sgy" -c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/prospect"
-	$(SEISINV) report "$(SURVEY)" --title "The channel sand of the demo survey"
+	@$(BIN)/python -m seisinv.cli.batch synth -o "$(SURVEY)/data" --then \
+		calibrate $(SEISMIC) -c "$(SURVEY)/data/survey.yaml" -o "$(SURVEY)/calibrate" --then \
+		$(foreach command,zones decide prospect,$(command) $(SEISMIC) \
+			-c "$(SURVEY)/calibrate/config.yaml" -o "$(SURVEY)/$(command)" --then) \
+		report "$(SURVEY)" --title "The channel sand of the demo survey"
 
 test: $(VENV)/with-tools
 	$(BIN)/python -m pytest -n auto

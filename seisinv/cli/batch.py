@@ -28,5 +28,5 @@ def run_all(words: list[str]) -> int:
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     sys.exit(run_all(sys.argv[1:]))

@@ -21,6 +21,8 @@ def findings(result: Result) -> list[str]:
         lines = [f"{name_of(each)}: {traces.sentences(result, each)}" for each in result]
     else:
         lines = survey.findings(result)
+    if isinstance(result, PosteriorResult) and len(result) > 1 and (told := traces.taught(result)):
+        lines.append(told)
     gives_profile = isinstance(result, PosteriorResult | SimulationResult)
     if gives_profile and result.unit == "ms" and not result.model.has_level:
         lines.append("The profile is relative impedance: its level and scale are not calibrated.")
