@@ -92,6 +92,7 @@ def sheet(
     bottom: float = 0.85,
     right: float = 0.2,
     gap: float = 0.8,
+    bar: float = 0.0,
     **options: Any,
 ) -> tuple[Figure, list[Axes]]:
     """Panels within fixed margins, which draw in a third of the time that `panels` take.
@@ -103,20 +104,21 @@ def sheet(
         bottom: Room for the axis labels and one row of legend.
         right: Room for a colour bar, if there is one.
         gap: Between panels.
+        bar: More room between columns, if each panel has a colour bar.
         **options: For `Figure.subplot_mosaic`.
     """
     rows, columns, left = mosaic.count(";") + 1, len(mosaic.split(";")[0]), 0.85
 
-    def spacing(room: float, cells: int) -> float:
-        return gap * cells / (room - gap * (cells - 1))
+    def spacing(room: float, cells: int, apart: float) -> float:
+        return apart * cells / (room - apart * (cells - 1))
 
     margins = {
         "left": left / WIDTH,
         "right": 1 - right / WIDTH,
         "bottom": bottom / height,
         "top": 1 - top / height,
-        "wspace": spacing(WIDTH - left - right, columns),
-        "hspace": spacing(height - top - bottom, rows),
+        "wspace": spacing(WIDTH - left - right, columns, gap + bar),
+        "hspace": spacing(height - top - bottom, rows, gap),
     }
     figure = Figure(figsize=(WIDTH, height))
     axes = figure.subplot_mosaic(mosaic, gridspec_kw=margins, **options)
@@ -134,9 +136,11 @@ def legend(figure: Figure, *axes: Axes, columns: int = 4) -> None:
     figure.legend(entries.values(), entries.keys(), loc=place, ncols=min(len(entries), columns))
 
 
-def colour_bar(ax: Axes, shown: AxesImage, label: str) -> None:
+def colour_bar(ax: Axes, shown: AxesImage, label: str, **options: Any) -> None:
     """In the margin to the right of a panel of a `sheet`."""
-    ax.figure.colorbar(shown, cax=ax.inset_axes((1.04, 0, 0.045, 1)), label=label)
+    inch = 1 / (ax.get_position().width * WIDTH)
+    place = ax.inset_axes((1 + 0.11 * inch, 0, 0.13 * inch, 1))
+    ax.figure.colorbar(shown, cax=place, label=label, **options)
 
 
 def trace_with_fit(ax: Axes, result: Result, detail: Detail, fitted_label: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -146,19 +147,20 @@ def _maps(result: Result, lattice: Lattice, layers: list[_Layer]) -> Picture:
     ratio = float(np.clip(ratio, 0.4, 1.3))
     across = min(2, len(layers))
     down = -(-len(layers) // across)
-    figure, axes = style.panels(down, across, min(down * (0.85 + 6.8 / across * ratio), 13))
+    letters = ascii_lowercase[: len(layers)].ljust(across * down, ".")
+    mosaic = ";".join(letters[start : start + across] for start in range(0, len(letters), across))
+    height = min(down * (0.85 + 6.2 / across * ratio), 13)
+    figure, axes = style.sheet(mosaic, height, top=0.35, bottom=0.55, right=1, bar=0.9)
     y = style.edges(np.array(lattice.inlines.number(rows * strides[0])), lattice.inlines.step)
     x = style.edges(np.array(lattice.crosslines.number(cols * strides[1])), lattice.crosslines.step)
-    for spare in axes[len(layers) :]:
-        spare.remove()
-    for ax, grid, layer in zip(axes, grids, layers, strict=False):
+    for ax, grid, layer in zip(axes, grids, layers, strict=True):
         options, known = dict(layer.options), grid[np.isfinite(grid)]
         # A few wild traces should not take the whole colour scale.
         clips = options.get("vmin") == 0 and "vmax" not in options and len(known) > 0
         if clips:
             options["vmax"] = np.quantile(known, 0.995) or known.max() or 1
         shown = style.image(ax, grid, (*x, *y), origin="lower", **options)
-        figure.colorbar(shown, ax=ax, label=layer.label, extend="max" if clips else "neither")
+        style.colour_bar(ax, shown, layer.label, extend="max" if clips else "neither")
         ax.set(title=layer.title, xlabel="Crossline", ylabel="Inline")
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -201,7 +203,7 @@ def _panel(ax: Axes, result: Result, section: Section, name: str) -> None:
     times = section.start + section.step * np.array([0, values.shape[1] - 1])
     extent = (*style.edges(along, step), *style.edges(times, section.step)[::-1])
     shown = style.image(ax, placed, extent, interpolation="antialiased", **settings)
-    ax.figure.colorbar(shown, ax=ax, label=label, pad=0.015)
+    style.colour_bar(ax, shown, label)
     ax.set(title=title, ylabel=style.position_label(result))
 
 
@@ -233,14 +235,11 @@ def _zone_bands(ax: Axes, section: Section) -> None:
 
 def _section(result: Result, section: Section, curves: list[_Layer]) -> Picture:
     heights = [3.3] * len(section.panels) + [1.25] * len(curves)
-    figure, axes = style.panels(
-        len(heights),
-        1,
-        sum(heights) + 1,
-        style.literal(section.title),
-        sharex=True,
-        height_ratios=heights,
+    mosaic, height = ";".join(ascii_lowercase[: len(heights)]), sum(heights) + 1.4
+    figure, axes = style.sheet(
+        mosaic, height, right=1.15, gap=0.4, sharex=True, height_ratios=heights
     )
+    figure.suptitle(style.literal(section.title), x=0.01, y=1 - 0.1 / height, ha="left")
     for ax, name in zip(axes, section.panels, strict=False):
         _panel(ax, result, section, name)
     for ax, layer in zip(axes[len(section.panels) :], curves, strict=True):
@@ -269,7 +268,8 @@ def survey(result: Inversion) -> Iterator[Picture]:
 def info(result: InfoResult) -> Iterator[Picture]:
     if (section := result.section) is None:
         return
-    figure, (left, right) = style.panels(1, 2, 5, style.literal(section.title), width_ratios=[5, 2])
+    figure, (left, right) = style.sheet("ab", 5, bottom=0.55, bar=1.1, width_ratios=[5, 2])
+    figure.suptitle(style.literal(section.title), x=0.01, ha="left")
     data = section.panels["data"]
     if len(data) == 1:
         left.plot(
