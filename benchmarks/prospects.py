@@ -1,6 +1,11 @@
-"""Do `prospect`'s ranges hold the truth, and is its first site good? Tuned on seeds 0 to 9."""
+"""Do `prospect`'s ranges hold the truth, and is its first site good? Tuned on seeds below 500.
 
+Each earth has its own seed: those of one seed share their layering, and so their errors.
+"""
+
+import shutil
 import tempfile
+from itertools import cycle, product
 
 import numpy as np
 
@@ -8,7 +13,7 @@ import seisinv
 from benchmarks.common import heading, row
 from benchmarks.surveys import SANDS, Case, spread
 
-SEEDS = range(300, 307)
+SEEDS = range(600, 696)
 BIN_AREA_M2 = 25.0**2
 
 
@@ -49,14 +54,13 @@ def main(folder, seeds=SEEDS):
         "First site / maximum",
     )
     groups = {"Bright": [], "Dim": []}
-    for name, found in groups.items():
-        for earth in SANDS:
-            for seed in seeds:
-                case = Case(folder, earth, seed, dim=name == "Dim")
-                try:
-                    found.append(appraise(case))
-                except seisinv.SeisinvError as error:
-                    print(f"{name} {earth}, seed {seed}: {error}")
+    for seed, (name, earth) in zip(seeds, cycle(product(groups, SANDS))):
+        case = Case(folder, earth, seed, dim=name == "Dim")
+        try:
+            groups[name].append(appraise(case))
+        except seisinv.SeisinvError as error:
+            print(f"{name} {earth}, seed {seed}: {error}")
+        shutil.rmtree(case.folder)
     for name, found in (groups | {"All": groups["Bright"] + groups["Dim"]}).items():
         values = {key: [each[key] for each in found] for key in found[0]}
         row(

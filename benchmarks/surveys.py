@@ -1,11 +1,12 @@
 """Maps of earths that the model does not describe, and of sands planted in real lines.
 
-The constants of learning and coupling were tuned on seeds 0 to 9, and on sands planted at other
+The constants of learning and coupling were tuned on seeds below 500, and on sands planted at other
 times than `PLANTED`. Figures are reported on later seeds.
 """
 
 import os
 import tempfile
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from seisinv.core.arrays import rms
 from seisinv.io.inputs import open_traces
 
 SANDS = ("lobe", "channels", "sheet", "blanket")
-SEEDS = range(100, 106)
+FIRST_SEED, EACH = 700, 6
 PLANTED = (1900, 2900)
 ALONE = {"survey.learn": False, "survey.couple": False}
 WIDER = {"zones.top": [-36, 36], "zones.base": [-40, 104]}
@@ -93,9 +94,10 @@ def spread(values, form):
     return f"{middle} ({low} to {high})"
 
 
-def maps(folder, seeds=SEEDS):
+def maps(folder):
+    seeds = count(FIRST_SEED)
     heading(
-        f"Surveys of 90 × 120, seeds {seeds[0]} to {seeds[-1]}; median (least to most)",
+        f"Surveys of 90 × 120, a seed each from {FIRST_SEED}; median (least to most)",
         "Sand",
         "Rms error, ms",
         "Each trace alone",
@@ -109,7 +111,7 @@ def maps(folder, seeds=SEEDS):
         every = []
         for earth in SANDS:
             found = []
-            for seed in seeds:
+            for seed in islice(seeds, EACH):
                 case = Case(folder, earth, seed, dim=dim)
                 if not case.calibration.has_model:
                     print(f"{earth}, seed {seed}: no model. {case.calibration.findings[0]}")
@@ -122,12 +124,9 @@ def maps(folder, seeds=SEEDS):
             every += found
             _row(f"{earth}, dim" if dim else earth, found)
         _row("**All dim**" if dim else "**All bright**", every)
-    dry = [
-        measures((case := Case(folder, "none", seed)).decide(), case.thickness) for seed in seeds
-    ]
-    print(
-        f"\nWith no sand, 'invest' at most at {max(each['invest'] for each in dry):.3%} of traces."
-    )
+    dry = [Case(folder, "none", seed) for seed in islice(seeds, EACH)]
+    most = max(measures(case.decide(), case.thickness)["invest"] for case in dry)
+    print(f"\nWith no sand, 'invest' at most at {most:.3%} of traces.")
 
 
 def _row(name, found):

@@ -30,11 +30,11 @@ _COMMON_SHARE = 0.6
 """Of a trace's error in thickness, the part that the same background would give at any other."""
 
 
-_MISLEARNED = 0.45
+_MISLEARNED = 0.55
 """Over the squared separation of a typical zone: the share by which learning misjudges it."""
 
-_UNSEEN = 0.45
-"""Over that separation: the thickness, in periods, below which a pinch-out is lost."""
+_UNSEEN, _UNSEEN_POWER, _MOST_UNSEEN = 1.1, -1.4, 0.2
+"""The thickness, in periods, below which a pinch-out is lost: a power of that separation."""
 
 
 class TieErrors(NamedTuple):
@@ -103,7 +103,7 @@ class SharedErrors:
             changes,
             layering=float(np.sqrt(_COMMON_SHARE / known)),
             mislearned=_MISLEARNED / separation**2,
-            unseen_ms=_UNSEEN * period_ms / separation,
+            unseen_ms=period_ms * min(_UNSEEN * separation**_UNSEEN_POWER, _MOST_UNSEEN),
             delay_ms=tie.phase_deg / 360 * period_ms,
         )
 

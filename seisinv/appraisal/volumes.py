@@ -19,7 +19,7 @@ from seisinv.core.arrays import Array
 from seisinv.io.records import Columns, Record, from_rows
 
 _VELOCITY, _FRINGE = SOURCES, SOURCES + 1
-_FRINGE_SD = 0.4
+_FRINGE_SD = 0.5
 """Of the logarithm of the unseen fringe's area."""
 
 _LEVELS = (10, 50, 90)
