@@ -116,9 +116,13 @@ def maps(folder):
                 if not case.calibration.has_model:
                     print(f"{earth}, seed {seed}: no model. {case.calibration.findings[0]}")
                     continue
-                scores = measures(case.decide(), case.thickness)
+                result = case.decide()
+                if "withheld" in result.digest:
+                    print(f"{earth}, seed {seed}: no maps. {result.digest['withheld']}")
+                    continue
+                scores = measures(result, case.thickness)
                 wider = measures(case.decide(WIDER), case.thickness)["volume"]
-                scores["moved"] = abs(wider / (scores["volume"] or np.nan) - 1)
+                scores["moved"] = abs(wider / scores["volume"] - 1)
                 scores["alone"] = measures(case.decide(ALONE), case.thickness)["error"]
                 found.append(scores | {"tuning": tuning_curve_error(case)})
             every += found

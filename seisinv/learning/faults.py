@@ -31,8 +31,8 @@ _CONTRAST = Span(0.62, 1.6)
 _LOUDNESS = Span(0.3, 3.5)
 """What passes, against the model: amplitudes at the wells, contrast, and the background's power."""
 
-_UNSEEN = 4.0
-"""In log-likelihood: how far a well's trace must prefer no zone to the logged one."""
+_SEEN = 5.0
+"""In log-likelihood: how far a well's trace prefers the logged zone to none, if it shows it."""
 
 _BARREN = 0.98
 """The share of traces with no zone, above which a survey has none to speak of."""
@@ -76,14 +76,14 @@ def fault_of_model(setting: Setting, survey: Survey) -> str | None:
 
 
 def unseen_wells(wells: list[WellTrace], lesson: Lesson) -> str | None:
-    """Zones that were logged but not tied, and that neither their traces nor any others show."""
+    """Zones that were logged, and that neither their own traces nor any others show."""
     wet = [each for each in wells if each.well.thickness_ms]
-    is_unseen = [each.well.top_ms is None and each.support < -_UNSEEN for each in wet]
-    if not wet or not all(is_unseen) or lesson.p_no_zone < _BARREN:
+    if not wet or max(each.support for each in wet) > _SEEN or lesson.p_no_zone < _BARREN:
         return None
     return (
-        f"The zone in {wet[0].well.name} would be plain to see, but neither its trace nor the "
-        "survey shows it. Check that the horizon follows the right event."
+        f"{wet[0].well.name} logged a zone, but neither its trace nor the survey shows one. Check "
+        "that the horizon follows the right event. If it does, a layer that all traces share may "
+        "hide a dim zone of even thickness."
     )
 
 

@@ -60,6 +60,11 @@ def test_no_chain_of_dim_traces_settles_on_the_thickest_zone_that_the_ranges_all
     assert np.nanmax(case.decide()["expected_thickness"]) < 1.15 * case.thickness.max()
 
 
+def test_a_logged_sand_that_learning_loses_gives_no_map_in_place_of_a_dry_one():
+    digest = surveys.Case(".", "sheet", 662, dim=True).decide().digest
+    assert "logged a zone" in digest["fault"] and "expected_volume" not in digest
+
+
 def test_with_no_sand_there_is_nothing_to_invest_in():
     case = surveys.Case(".", "none", 50, SIZE)
     assert case.decide().digest["invest_traces"] == 0
