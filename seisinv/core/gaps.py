@@ -28,11 +28,16 @@ class Gaps:
                 traces = np.flatnonzero(numbers.ravel() == number)
                 yield traces, gap, self._model.precision[np.ix_(gap, gap)]
 
+    def _solved(self, precision: Array, values: Array) -> Array:
+        if len(self._model.null_space):
+            return np.linalg.lstsq(precision, values)[0]
+        return np.linalg.solve(precision, values)
+
     def filled(self, residuals: Array) -> Array:
         filled = residuals.copy()
         for traces, gap, precision in self._patterns():
-            pull = residuals[traces] @ self._model.precision[:, gap]
-            filled[np.ix_(traces, gap)] -= np.linalg.lstsq(precision, pull.T)[0].T
+            pull = self._model.precision[gap] @ residuals[traces].T
+            filled[np.ix_(traces, gap)] -= self._solved(precision, pull).T
         return filled
 
     def log_evidence_change(self) -> Array:
@@ -47,5 +52,5 @@ class Gaps:
         added = np.zeros((len(self._ends), loading.shape[1]))
         for traces, gap, precision in self._patterns():
             gain = self._model.whitener[:, gap].T @ loading
-            added[traces] = (gain * np.linalg.lstsq(precision, gain)[0]).sum(axis=0)
+            added[traces] = (gain * self._solved(precision, gain)).sum(axis=0)
         return added
