@@ -26,6 +26,7 @@ from seisinv.io.grids import zmap_bytes
 from seisinv.io.inputs import open_traces
 from seisinv.survey.lattice import lattice_of
 
+AT_FULL_SIZE = ("`calibrate`, ten wells", "`decide`", "`prospect`")
 ZONES = {"top": [140, 260], "base": [180, 300], "contrast": -0.2}
 
 
@@ -163,6 +164,9 @@ def surveys(folder):
             "`seisinv.prospect`": call("prospect"),
         }
         for name, each in work.items():
+            if side == 1000 and name not in AT_FULL_SIZE:
+                found[name].append("")
+                continue
             found.setdefault(name, []).append("{:.1f} s, {:.0f} MB".format(*time_and_memory(*each)))
     for name, cells in found.items():
         row(name, *cells)
