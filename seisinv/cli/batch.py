@@ -3,12 +3,10 @@
 python -m seisinv.cli.batch zones seis01.txt --then decide seis02.txt
 """
 
-import gc
 import shlex
-import sys
 from itertools import groupby
 
-from seisinv.cli.main import run
+from seisinv.cli.main import main, run
 from seisinv.errors import printable
 
 _SEPARATOR = "--then"
@@ -27,6 +25,4 @@ def run_all(words: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    gc.set_threshold(1_000_000)
-    sys.exit(run_all(sys.argv[1:]))
+    main(run_all)

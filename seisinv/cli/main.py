@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from types import FrameType
 
 from seisinv.errors import SeisinvError, printable
@@ -54,12 +55,12 @@ def _drop_output() -> int:
     return 0
 
 
-def main() -> None:
+def main(runner: Callable[[list[str]], int] = run) -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Imports make many objects that all live to the end. Looking among them for garbage, then and
     # at exit, would take a fifth of a short run.
     gc.set_threshold(1_000_000)
-    status = run(sys.argv[1:])
+    status = runner(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

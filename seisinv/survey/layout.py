@@ -281,11 +281,6 @@ def _timed_windows(
     return frame, (picks - starts) / step + round(frame.start_ms / step)
 
 
-def nearest_sample(picks: Array, starts: Array, step: float) -> Array:
-    """The sample that a pick chooses, where windows keep the samples' own times."""
-    return np.floor((picks - starts) / step + 0.5)
-
-
 def _no_window(file: TraceFile, starts: Array, frame: Frame, first: Array) -> InputError:
     assert frame.step_ms is not None
     if np.isnan(first).all():
