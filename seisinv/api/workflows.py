@@ -1,4 +1,7 @@
-"""From settings to the arguments of each command, which never sees them."""
+"""From settings to the arguments of each command, which never sees them.
+
+Each imports its command when it runs, so that a short run loads no other.
+"""
 
 import dataclasses
 from collections.abc import Callable, Sequence
@@ -9,7 +12,6 @@ from typing import TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from seisinv.commands import check, learn, posterior, scale, simulate, svd, zones
 from seisinv.config.schema import Settings, required
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
@@ -86,6 +88,8 @@ def traces_of(problem: Problem) -> Survey:
 def run_posterior(
     inputs: Inputs, settings: Settings, context: Context
 ) -> inversion.PosteriorResult:
+    from seisinv.commands import posterior
+
     given = settings.posterior
     options = posterior.PosteriorOptions(
         given.zones, given.cubes, given.realisations, settings.seed
@@ -100,6 +104,8 @@ def run_posterior(
 def run_simulate(
     inputs: Inputs, settings: Settings, context: Context
 ) -> inversion.SimulationResult:
+    from seisinv.commands import simulate
+
     def command(problem: Problem) -> inversion.SimulationResult:
         given = problem.settings.exceedance
         threshold = required(given.threshold, "exceedance.threshold")
@@ -111,6 +117,8 @@ def run_simulate(
 
 
 def run_zones(inputs: Inputs, settings: Settings, context: Context) -> inversion.ZonesResult:
+    from seisinv.commands import zones
+
     def command(problem: Problem) -> inversion.ZonesResult:
         break_even = build_break_even(problem.settings, problem.model)
         return zones.zones(problem.model, traces_of(problem), break_even, context)
@@ -119,6 +127,8 @@ def run_zones(inputs: Inputs, settings: Settings, context: Context) -> inversion
 
 
 def run_decide(inputs: Inputs, settings: Settings, context: Context) -> inversion.DecisionResult:
+    from seisinv.commands import zones
+
     def command(problem: Problem) -> inversion.DecisionResult:
         break_even = build_break_even(problem.settings, problem.model)
         assert break_even is not None
@@ -128,6 +138,8 @@ def run_decide(inputs: Inputs, settings: Settings, context: Context) -> inversio
 
 
 def run_scale(inputs: Inputs, settings: Settings, context: Context) -> inversion.ScaleResult:
+    from seisinv.commands import scale
+
     zone = Span(*settings.scale.zone) if settings.scale.zone else None
 
     def command(problem: Problem) -> inversion.ScaleResult:
@@ -137,6 +149,8 @@ def run_scale(inputs: Inputs, settings: Settings, context: Context) -> inversion
 
 
 def run_svd(inputs: Inputs, settings: Settings, context: Context) -> inversion.SvdResult:
+    from seisinv.commands import svd
+
     def command(problem: Problem) -> inversion.SvdResult:
         return svd.svd(problem.model, problem.survey, context)
 
@@ -144,6 +158,8 @@ def run_svd(inputs: Inputs, settings: Settings, context: Context) -> inversion.S
 
 
 def run_check(inputs: Inputs, settings: Settings, context: Context) -> inversion.CheckResult:
+    from seisinv.commands import check
+
     def command(problem: Problem) -> inversion.CheckResult:
         count = settings.check.permutations
         return check.check(problem.model, traces_of(problem), count, settings.seed, context)
@@ -168,6 +184,8 @@ def _tied_log(tie: Columns) -> Array:
 
 def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) -> None:
     """Add to a calibration all that the rest of the survey teaches, if zones can be scored."""
+    from seisinv.commands import learn
+
     settings = result.settings
     names = list(map(str, result["trace"])) if settings.calibration.wells else None
     anew = replace(settings.survey, well_traces=None, well_names=names, well_logs=None)

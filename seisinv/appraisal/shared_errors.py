@@ -13,8 +13,8 @@ from scipy import fft
 from seisinv.appraisal.pay import Pay
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.learning import CONTRAST_WEIGHT, LAYERING_SHARE, LEAST_DOUBT
-from seisinv.learning.mapping import Study
 from seisinv.learning.sample import read_residuals
+from seisinv.learning.study import Study
 
 GAIN, PHASE, SPECTRUM, LAYERING = range(4)
 SOURCES = 4

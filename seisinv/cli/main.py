@@ -1,12 +1,12 @@
 """The entry point: every way that a run can end, turned into a message and an exit status."""
 
-import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from types import FrameType
 
+from seisinv.cli.process import run_and_exit
 from seisinv.errors import SeisinvError, printable
 
 
@@ -58,9 +58,4 @@ def _drop_output() -> int:
 def main(runner: Callable[[list[str]], int] = run) -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    # Imports make many objects that all live to the end. Looking among them for garbage, then and
-    # at exit, would take a fifth of a short run.
-    gc.set_threshold(1_000_000)
-    status = runner(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    run_and_exit(lambda: runner(sys.argv[1:]))

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 
 import seisinv
+from seisinv.cli.process import import_numpy
 from seisinv.errors import ConfigError, printable
 
 MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
@@ -131,6 +132,7 @@ class Common:
 
     def run(self, name: str, *arguments: Any, **own: Any) -> Any:
         """Call the API's function of this name, and print its result."""
+        import_numpy()
         from seisinv.present import terminal
 
         with terminal.progress_bar(name) as progress:

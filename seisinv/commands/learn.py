@@ -9,8 +9,9 @@ from seisinv.core.arrays import Array
 from seisinv.core.zones import smooth_quantiles
 from seisinv.engine.execution import Execution
 from seisinv.engine.run import Context
-from seisinv.learning.mapping import Study, is_survey, study
+from seisinv.learning.mapping import is_survey, needing_zone
 from seisinv.learning.neighbours import Neighbours
+from seisinv.learning.study import Study, study
 from seisinv.learning.tiles import around
 from seisinv.learning.wells import WellTrace
 from seisinv.model.model import Model
@@ -22,7 +23,7 @@ from seisinv.survey.layout import Survey
 def learn(model: Model, survey: Survey, context: Context) -> SurveyLesson | None:
     if not is_survey(model, survey):
         return None
-    found = study(model, survey, context)
+    found = study(model, needing_zone(model, survey), context)
     neighbours = found.neighbours
     learned = found.learned if model.learns else None
     return SurveyLesson(

@@ -22,7 +22,8 @@ from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, InputError, ModelError
 from seisinv.io.records import Columns, Record
 from seisinv.learning.lateral import spacing_m
-from seisinv.learning.mapping import FEWEST_TRACES, Mapping, map_zones
+from seisinv.learning.mapping import Mapping, map_zones
+from seisinv.learning.study import FEWEST_TRACES
 from seisinv.model.axis import Span
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven

@@ -12,9 +12,8 @@ from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, Outcome, mapped_lattice, run
 from seisinv.io.records import Columns
 from seisinv.learning.mapping import Mapping, map_zones
-from seisinv.learning.neighbours import scoring_values
 from seisinv.model.model import Model
-from seisinv.model.scoring import Scoring
+from seisinv.model.scoring import Scoring, scoring_values
 from seisinv.model.zones import BreakEven
 from seisinv.results.base import Arrays, Detail
 from seisinv.results.inversion import DecisionResult, ZonesResult

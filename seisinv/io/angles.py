@@ -11,7 +11,8 @@ from seisinv.config.schema import Settings
 from seisinv.errors import InputError
 from seisinv.io.arrays import is_npy, map_npy
 from seisinv.io.inputs import open_traces
-from seisinv.io.segy import is_segy, open_stack_or_gathers
+from seisinv.io.segy import is_segy
+from seisinv.io.segy.opening import open_stack_or_gathers
 from seisinv.io.stacks import Stack, join_stacks
 from seisinv.io.traces import TraceFile
 

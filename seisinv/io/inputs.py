@@ -12,7 +12,7 @@ from seisinv.config.schema import Settings
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import NpyStore, is_npy, numeric
 from seisinv.io.files import STANDARD_INPUT, label, read_text
-from seisinv.io.segy import is_segy, open_segy
+from seisinv.io.segy import is_segy
 from seisinv.io.table import Table, parse_table
 from seisinv.io.text_traces import arrange
 from seisinv.io.traces import ArrayStore, TraceFile
@@ -39,6 +39,8 @@ def open_traces(
         file = TraceFile(printable(given.stem), label(given), given, store, count, length)
         file.facts["format"] = "numpy array"
     elif is_segy(given):
+        from seisinv.io.segy.opening import open_segy
+
         file = open_segy(given, settings.segy, settings.axis)
     else:
         file = _open_text(given, settings, samples)

@@ -19,7 +19,7 @@ from seisinv.learning.tiles import Tile, tiles
 from seisinv.learning.wells import Kriging, WellTrace
 from seisinv.model.learned import Lateral
 from seisinv.model.model import Model
-from seisinv.model.scoring import STATES, Scoring
+from seisinv.model.scoring import STATES, Scoring, scoring_values
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Survey
 
@@ -164,19 +164,6 @@ class Neighbours:
                     for cell in np.flatnonzero(tile.traces == each.well.row).tolist()
                 }
                 yield TileWork(number, tile, coupling, logs, self.zones.log_prior[:, 0], known)
-
-
-def scoring_values(model: Model, scoring: Scoring) -> int:
-    """What a trace costs while it is scored, for the size of blocks."""
-    grid, classes = scoring.zones.grid, len(scoring.likelihoods)
-    if not isinstance(scoring.zones, StateModel):
-        return model.axis.size + len(grid.tops) + len(grid.bases) + len(grid) // 100
-    parameters = len(scoring.zones.likelihood.contrast.mean)
-    return (
-        3 * model.linear.samples
-        + 3 * classes * len(grid.thicknesses)
-        + parameters * len(grid.edges)
-    )
 
 
 def _mask(rows: Indices, count: int) -> Mask:

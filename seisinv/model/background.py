@@ -8,17 +8,14 @@ from seisinv.config.values import Source
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError
 from seisinv.io.arrays import as_table, describe
-from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import milliseconds_per_unit
-from seisinv.io.segy import is_segy, open_segy
+from seisinv.io.segy import is_segy
 from seisinv.io.table import Table
 from seisinv.io.text_traces import arrange
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import ProfileAxis
 from seisinv.survey.background import Background, CubeMean, CurveMean, SharedMean, require_logarithm
-from seisinv.survey.layered import Kriging, LayeredMean
 from seisinv.survey.layout import Survey
-from seisinv.survey.picks import picks_at_traces
 
 
 def background(
@@ -31,6 +28,8 @@ def background(
     if settings.prior.horizons or settings.prior.places:
         return _layered(source, settings, axis, offsets, survey)
     if source.path and is_segy(source.path):
+        from seisinv.io.segy.opening import open_segy
+
         cube = open_segy(source.path, settings.segy, settings.axis)
         if survey is None or (not in_ms and cube.samples != axis.size):
             raise InputError(
@@ -97,6 +96,9 @@ def positions_of(table: Table, settings: Settings, axis: ProfileAxis) -> Array:
 
 def guide_picks(settings: Settings, file: TraceFile) -> Array:
     """The times of `prior.horizons` at each trace, (traces, horizons)."""
+    from seisinv.io.horizons import read_horizon
+    from seisinv.survey.picks import picks_at_traces
+
     prior, unit = settings.prior, settings.window.horizon_unit
     names: tuple[str | None, ...] = prior.horizon_names or (None,) * len(prior.horizons)
     if len(names) != len(prior.horizons):
@@ -120,6 +122,8 @@ def guide_picks(settings: Settings, file: TraceFile) -> Array:
 def _layered(
     source: Source, settings: Settings, axis: ProfileAxis, offsets: Array, survey: Survey | None
 ) -> Background:
+    from seisinv.survey.layered import Kriging, LayeredMean
+
     prior = settings.prior
     is_table = prior.mean is not None and not (source.path and is_segy(source.path))
     table = as_table(source, "prior.mean", settings.text.decimal) if is_table else None

@@ -16,7 +16,6 @@ from seisinv.core.covariance import CORRELATIONS, checked_covariance
 from seisinv.core.scale import InverseGamma
 from seisinv.errors import ConfigError, InputError, printable
 from seisinv.io.arrays import describe, read_matrix
-from seisinv.io.wavelets import read_wavelet
 from seisinv.model.axis import ProfileAxis
 from seisinv.model.background import background
 from seisinv.model.elastic_settings import (
@@ -146,6 +145,8 @@ def build_wavelet(settings: schema.OneWavelet, decimal: str | None) -> Wavelet:
     if settings.gain == 0:
         raise ConfigError("wavelet.gain is 0, so the data would say nothing. Give the real gain.")
     if settings.file is not None:
+        from seisinv.io.wavelets import read_wavelet
+
         read = read_wavelet(settings.file, schema.Wavelet(**structs.asdict(settings)), decimal)
         what = "Samples in the wavelet"
         limits.require_within(len(read.times_ms), 4 * limits.SAMPLES, what, "Shorten it.")

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError
-from seisinv.io.angles import open_stacks
 from seisinv.io.arrays import describe, is_npy
 from seisinv.io.inputs import open_traces
 from seisinv.io.traces import TraceFile
@@ -21,6 +20,8 @@ Inputs = Sequence[Path | ArrayLike]
 def open_files(inputs: Inputs, settings: Settings, samples: int | None) -> list[TraceFile]:
     """A file for each input or, with `angles`, one that holds all the stacks."""
     if settings.angles and inputs:
+        from seisinv.io.angles import open_stacks
+
         return [open_stacks(inputs, settings, samples)]
     return [open_traces(each, settings, samples) for each in inputs]
 

@@ -104,5 +104,18 @@ class Scoring:
         return self.zones.probabilities(self.zones.likelihood.score(evidence))
 
 
+def scoring_values(model: Model, scoring: Scoring) -> int:
+    """What a trace costs while it is scored, for the size of blocks."""
+    grid, classes = scoring.zones.grid, len(scoring.likelihoods)
+    if not isinstance(scoring.zones, StateModel):
+        return model.axis.size + len(grid.tops) + len(grid.bases) + len(grid) // 100
+    parameters = len(scoring.zones.likelihood.contrast.mean)
+    return (
+        3 * model.linear.samples
+        + 3 * classes * len(grid.thicknesses)
+        + parameters * len(grid.edges)
+    )
+
+
 def states_of(batch: Batch) -> Array | None:
     return np.ascontiguousarray(batch.attached[STATES].T) if STATES in batch.attached else None

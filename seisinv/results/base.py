@@ -62,7 +62,7 @@ class Held:
     cubes: dict[str, Array] = field(default_factory=dict)
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class Result:
     """The outcome of a command.
 

@@ -6,7 +6,7 @@ from seisinv.results.base import Result
 from seisinv.results.learning import SurveyLesson
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class Calibration(Result):
     command = "calibrate"
     has_model: bool = True

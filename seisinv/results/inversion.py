@@ -10,7 +10,7 @@ from seisinv.results.base import Result, Section
 from seisinv.survey.lattice import Lattice
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class Inversion(Result):
     model: Model
     lattice: Lattice | None = None
@@ -20,44 +20,44 @@ class Inversion(Result):
     """What the survey taught, if zones were scored on one."""
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class PosteriorResult(Inversion):
     command = "posterior"
     averages_zones: bool
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class SimulationResult(Inversion):
     command = "simulate"
     threshold: float
     is_prior: bool
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class ZonesResult(Inversion):
     command = "zones"
     break_even: BreakEven | None
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class DecisionResult(ZonesResult):
     command = "decide"
     break_even: BreakEven
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class ScaleResult(Inversion):
     command = "scale"
     prior: InverseGamma
     is_given_zone: bool
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class SvdResult(Inversion):
     command = "svd"
     has_traces: bool
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class CheckResult(Inversion):
     command = "check"

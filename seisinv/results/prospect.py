@@ -38,7 +38,7 @@ class ProspectMap:
     polygon: Array | None
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class ProspectResult(Inversion):
     """One record. The tables are `sites`, `volumes`, `sources` and `exceedance`."""
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from seisinv.results.calibration import Calibration
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class TieResult(Calibration):
     """From wells, with a record for each."""
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class SpectrumResult(Calibration):
     """From the seismic's spectrum, with no well."""
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class EvidenceResult(Calibration):
     """For a matrix operator, by maximum evidence."""

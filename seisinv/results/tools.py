@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from seisinv.results.base import Result, Section
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class InfoResult(Result):
     command = "info"
     section: Section | None = None
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class SynthResult(Result):
     command = "synth"
     config_text: str

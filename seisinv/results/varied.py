@@ -38,7 +38,7 @@ class Outcome:
     has_succeeded: bool
 
 
-@dataclass(repr=False, kw_only=True)
+@dataclass(repr=False, eq=False, kw_only=True)
 class VariedResult(Result):
     """It has the records of every value, one value after another, each with a field named `key`."""
 

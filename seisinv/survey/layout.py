@@ -16,10 +16,8 @@ from seisinv.config.files import Window
 from seisinv.config.schema import Select, Settings
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import ConfigError, InputError, printable
-from seisinv.io.horizons import read_horizon
 from seisinv.io.traces import TraceFile, as_slice
 from seisinv.survey.lattice import Lattice, lattice_of
-from seisinv.survey.picks import picks_at_traces
 
 _TOLERANCE = 1e-6
 """In samples: times this close to a sample are on it."""
@@ -275,6 +273,9 @@ def _timed_windows(
             "window.from and window.to are needed with window.horizon. "
             "Give them in ms from the horizon, such as -120 and 160."
         )
+    from seisinv.io.horizons import read_horizon
+    from seisinv.survey.picks import picks_at_traces
+
     frame = frame_between(window, step, 0.0, (0.0, 0.0))
     horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
     picks = picks_at_traces(horizon, file, window.horizon_unit)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 import seisinv
 from benchmarks import surveys
 from seisinv.engine import passes, table
-from seisinv.learning import mapping, tiles
+from seisinv.learning import study, tiles
 from tests.helpers import FIELD, assert_same_records, read_csv, write, write_segy, zone_traces
 
 SIZE = 45, 60
@@ -100,7 +100,7 @@ def test_a_well_counts_against_the_seismic_and_only_near_it(lobe, mapped):
 def test_a_stored_lesson_is_used_and_a_missing_one_is_learned_alike(lobe, mapped, monkeypatch):
     anew = seisinv.decide(lobe.seismic, replace(lobe.calibration.settings, learned=None))
     np.testing.assert_allclose(anew["expected_thickness"], mapped["expected_thickness"], atol=1e-5)
-    monkeypatch.setattr(mapping, "_learn", None)
+    monkeypatch.setattr(study, "_learn", None)
     seisinv.zones(lobe.seismic, anew.settings, out="run", figures=False)
     again = seisinv.zones(lobe.seismic, "run/config.yaml")
     np.testing.assert_array_equal(again["expected_thickness"], anew["expected_thickness"])
