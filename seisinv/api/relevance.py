@@ -6,7 +6,6 @@ A key that no row names counts as used. A row that lists commands holds for no o
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from seisinv.config.schema import Settings
@@ -194,9 +193,13 @@ _FLAGS = {
 }
 
 
+def _matches(key: str, pattern: str) -> bool:
+    return key == pattern or (pattern.endswith("*") and key.startswith(pattern[:-1]))
+
+
 def _rule_for(key: str, runs: list[Run]) -> Unused | None:
     """Why the key has no effect on any of the runs."""
-    naming = [rule for rule in UNUSED if any(fnmatchcase(key, each) for each in rule.keys.split())]
+    naming = [rule for rule in UNUSED if any(_matches(key, each) for each in rule.keys.split())]
     rules = [next((rule for rule in naming if rule.when(run)), None) for run in runs]
     return rules[0] if all(rules) else None
 

@@ -32,6 +32,7 @@ from seisinv.model.learned import Learned
 from seisinv.model.survey_settings import learned_settings, well_traces, with_wells
 from seisinv.model.zone_settings import build_break_even
 from seisinv.results import inversion
+from seisinv.results.base import is_few
 from seisinv.results.calibration import Calibration
 from seisinv.results.store import RecordStore
 from seisinv.survey.layout import Survey
@@ -47,7 +48,8 @@ def solve(
     """A small model is kept off BLAS's threads: once woken they spin, on cores that blocks need."""
     problem = _open(inputs, settings, needs)
     size = max(problem.model.axis.size, problem.model.operator.data_samples)
-    with one_blas_thread() if size < _SMALL_MODEL else nullcontext():
+    has_blocks = problem.survey is not None and not is_few(len(problem.survey))
+    with one_blas_thread() if has_blocks and size < _SMALL_MODEL else nullcontext():
         result = command(problem)
     result.settings = _with_learned(problem.settings, result.learned)
     return result

@@ -37,11 +37,11 @@ def import_numpy() -> None:
     import numpy
 
     for name in _UNUSED_BY_SCIPY:
-        if f"numpy.{name}" in sys.modules or not (
-            spec := importlib.util.find_spec(f"numpy.{name}")
-        ):
+        if f"numpy.{name}" in sys.modules:
             continue
-        assert spec.loader is not None
+        spec = importlib.util.find_spec(f"numpy.{name}")
+        if spec is None or spec.loader is None:
+            continue
         spec.loader = importlib.util.LazyLoader(spec.loader)
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)

@@ -1,7 +1,6 @@
 """`posterior`: the profile under each trace, with no zone or averaged over zones."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +12,7 @@ from seisinv.commands.zone_average import Weighed, ZoneAverage, allowing_for_zon
 from seisinv.commands.zone_tables import in_columns
 from seisinv.commands.zone_totals import note_withheld
 from seisinv.core.arrays import Array, Indices, squared_norms
+from seisinv.core.banded import Banded
 from seisinv.core.elastic import Quantity
 from seisinv.core.gaussian import square_root
 from seisinv.engine.job import Answer, Job, ProfileMean
@@ -30,6 +30,7 @@ from seisinv.survey.layout import Survey
 
 BAND = (0.025, 0.975)
 SHOWN_DRAWS = 5
+LARGE_CUBE = 5000
 _TRACES_PER_STREAM = 32
 
 
@@ -64,8 +65,8 @@ def posterior(
     shows_draws = context.wants_figures and is_few(len(survey))
     if not options.averages_zones:
         job = PosteriorJob(model, options, None, shows_draws)
-        with job.in_single_precision() if _only_writes_segy(survey, context) else nullcontext():
-            outcome = run(job, survey, context)
+        quicker = job.in_single_precision() if _is_large_segy(survey, context) else None
+        outcome = run(job, survey, context, quicker)
         if model.is_elastic:
             outcome["digest"]["variance_reduction"] = job.variance_reduction()
         return PosteriorResult(**outcome, averages_zones=False)
@@ -76,10 +77,10 @@ def posterior(
     return PosteriorResult(**outcome, averages_zones=True, learned=mapping.learned)
 
 
-def _only_writes_segy(survey: Survey, context: Context) -> bool:
-    """Whether the cubes go to files of single precision, and are not kept."""
+def _is_large_segy(survey: Survey, context: Context) -> bool:
+    """Whether the cubes go to files of single precision, are not kept, and take a while."""
     are_segy = all(part.file.segy and part.file.step_ms for part in survey.parts)
-    return are_segy and context.folder is not None and not is_few(len(survey))
+    return are_segy and context.folder is not None and len(survey) >= LARGE_CUBE
 
 
 def profile_table(positions: NDArray[Any], mean: Array, sd: Array) -> Columns:
@@ -142,22 +143,20 @@ class PosteriorJob(Job):
         if "residual" in options.cubes:
             self._computed, self._in_window = slice(None), window
         self._mean = ProfileMean(self.linear, self._computed)
+        self._single_whitening: Banded | None = None
         self._root = None
         if options.realisations or shows_draws:
             self._root = square_root(self.linear.posterior_covariance[window][:, window])
         self.values_per_trace *= 1 + (len(options.cubes) + 2 * options.realisations) // 2
         self.values_per_trace += len(zones.grid) // 20 if zones else 0
 
-    @contextmanager
-    def in_single_precision(self) -> Iterator[None]:
-        """For the means of one pass. Records, and cubes that are asked for later, stay double."""
-        double = self._mean
+    def in_single_precision(self) -> "PosteriorJob":
+        """The same job, twice as fast, with misfits that are right to six digits."""
+        job = copy.copy(self)
         if "residual" not in self._options.cubes:  # That is a small difference of large numbers.
-            self._mean = ProfileMean(self.linear, self._computed, is_single=True)
-        try:
-            yield
-        finally:
-            self._mean = double
+            job._mean = ProfileMean(self.linear, self._computed, is_single=True)
+            job._single_whitening = self.linear.single_whitening
+        return job
 
     def variance_reduction(self) -> dict[str, float]:
         """The share of each quantity's prior variance that the data remove, over the window."""
@@ -169,6 +168,9 @@ class PosteriorJob(Job):
 
     def _project(self, batch: Batch) -> tuple[Array, Weighed | None]:
         """Whitened residuals, and with zones what the mixture needs."""
+        if self._single_whitening is not None:
+            with np.errstate(over="ignore", invalid="ignore"):
+                return self._single_whitening.after(self.residuals(batch)), None
         if self._zones is None:
             return self.whitened(batch), None
         weighed = self._zones(batch, self.residuals(batch))

@@ -99,6 +99,8 @@ def named_files(settings: Settings) -> dict[str, Path]:
 
 def changed_keys(settings: Settings) -> list[str]:
     """The keys whose values are not the defaults."""
+    if settings == Settings():
+        return []
     known, values = all_keys(), flattened(to_plain(settings, lambda key, source: source))
     return [key for key, value in values if key in known and value != known[key].default]
 
@@ -107,12 +109,15 @@ def _is_unset(value: Any) -> bool:
     return value is None or (isinstance(value, dict | list) and not value)
 
 
+def _is_key(name: str) -> bool:
+    return any(key.rpartition(".")[2] == name for key in all_keys())
+
+
 def _plain(value: Any) -> Any:
     """Without the known keys that are left empty, and with numpy's scalars as Python's."""
     if isinstance(value, Mapping):
-        known = {key.rpartition(".")[2] for key in all_keys()}
         return {
-            key: _plain(item) for key, item in value.items() if item is not None or key not in known
+            key: _plain(item) for key, item in value.items() if item is not None or not _is_key(key)
         }
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]

@@ -21,7 +21,14 @@ def pieces(count: int, values_each: int, at_least: int = 1) -> Iterator[slice]:
 
 def squared_norms(rows: Array) -> Array:
     """The sum of squares along the last axis."""
-    return np.einsum("...i,...i->...", rows, rows)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.vecdot(rows, rows)
+
+
+def at(matrix: Array, rows: Indices, columns: Indices) -> Array:
+    """`matrix[..., rows, columns]`, in a third of the time."""
+    flat = matrix.reshape(*matrix.shape[:-2], -1)
+    return flat.take(rows * matrix.shape[-1] + columns, axis=-1)
 
 
 def rms(values: Array) -> float:

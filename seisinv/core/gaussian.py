@@ -90,6 +90,14 @@ class DataModel:
         """From residuals to whitened ones, whatever lies outside the range of `S`."""
         return Banded(self.whitener.T)
 
+    @cached_property
+    def single_whitening(self) -> Banded | None:
+        """The same in single precision, if that leaves a whitened value an error below 1e-5."""
+        amplification = self.data_sd * np.sqrt(squared_norms(self.whitener).max())
+        if len(self.null_space) or amplification > 100 or not 1e-15 < self.data_sd < 1e15:
+            return None
+        return Banded(self.whitener.T.astype(np.float32), 1e-6 / self.data_sd)
+
     def slack(self, residuals: Array) -> Array:
         """The squared distance from the range of `S` that rounding can explain, (traces,)."""
         return ROUNDING**2 * (squared_norms(residuals) + self.samples * self.data_sd**2)

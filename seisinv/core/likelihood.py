@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seisinv.core.arrays import Array, Indices, Mask, squared_norms
+from seisinv.core.arrays import Array, Indices, Mask, at, squared_norms
 from seisinv.core.gaussian import ROUNDING, DataModel, log_normal_density
 from seisinv.core.grid import ZoneBasis
 from seisinv.core.scale import InverseGamma
@@ -177,7 +177,8 @@ class ZoneLikelihood:
         """`b` for the candidates, (parameters, candidates, traces)."""
         upper, lower, c = self._upper[candidates], self._lower[candidates], projection.at_edges
         if upper.ndim == 2:
-            return np.take_along_axis(c, lower[None], 1) - np.take_along_axis(c, upper[None], 1)
+            traces = np.arange(c.shape[2])
+            return at(c, lower, traces) - at(c, upper, traces)
         match = c.take(lower, axis=1)
         match -= c.take(upper, axis=1)
         return match

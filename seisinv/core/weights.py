@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices, pieces
+from seisinv.core.arrays import Array, Indices, at, pieces
 from seisinv.core.likelihood import Evidence, ZoneLikelihood
 
 _SAFE_EXPONENT = 600
@@ -110,7 +110,7 @@ class FactorisedWeights:
             weights = self._matrix.take(tops, axis=0)
             weights *= base.take(traces, axis=0)
             bases = weights.argmax(axis=1)
-            return bases, weights[np.arange(len(tops)), bases] * top[tops, traces]
+            return bases, at(weights, np.arange(len(tops)), bases) * at(top, tops, traces)
 
         everyone = np.arange(len(base))
         best_tops = rivals.argmax(axis=1)

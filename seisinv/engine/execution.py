@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from seisinv.engine.threads import one_blas_thread
 from seisinv.errors import ConfigError
 
@@ -20,6 +22,7 @@ Submit = Callable[[Any], Callable[[], Any]]
 """Starts the task on a block, and returns a function that waits for the outcome."""
 
 _MOST_THREADS = 256
+_RECYCLED_BYTES = 31 * 2**20
 
 
 def _ignore(traces: int) -> None:
@@ -98,10 +101,19 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _recycle_memory() -> None:
+    """Have each block reuse the memory of the last, since fresh pages cost a fifth of a run.
+
+    glibc hands large arrays back to the system, but from then on none below the size of that one.
+    """
+    np.empty(_RECYCLED_BYTES, np.uint8)
+
+
 @contextmanager
 def _threads(task: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
     from concurrent.futures import ThreadPoolExecutor
 
+    _recycle_memory()
     pool = ThreadPoolExecutor(workers)
     with one_blas_thread():
         try:

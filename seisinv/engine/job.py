@@ -92,7 +92,9 @@ class Job:
 
     def no_zone_fields(self, batch: Batch, whitened: Array) -> Columns:
         """How the model with no zone fits."""
-        distance, gaps = squared_norms(whitened), self.gaps(batch)
+        distance, gaps = squared_norms(whitened).astype(float), self.gaps(batch)
+        if (too_large := ~np.isfinite(distance)).any():  # For single precision.
+            distance[too_large] = squared_norms(self.whitened(batch.only(too_large)))
         evidence, missing = self.linear.log_evidence(distance), 0 if gaps is None else gaps.count
         if gaps is not None:
             evidence += gaps.log_evidence_change()

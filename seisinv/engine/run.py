@@ -56,7 +56,8 @@ class Outcome(TypedDict):
     section: Section | None
 
 
-def run(job: Job, survey: Survey, context: Context) -> Outcome:
+def run(job: Job, survey: Survey, context: Context, quicker: Job | None = None) -> Outcome:
+    """`quicker` stands in for the job in this pass, but not in any that the result makes later."""
     _ = job.linear  # Factorised here, once, and not by each worker.
     folder, few = context.folder, is_few(len(survey))
     records = Records(folder.path if folder and not few else None)
@@ -73,7 +74,7 @@ def run(job: Job, survey: Survey, context: Context) -> Outcome:
         sinks.append(cubes)
     if few:
         sinks.append(details)
-    solve = job.with_details if few else job
+    solve = job.with_details if few else quicker or job
     execution = context.execution.counting(0 if few else len(survey))
     run_pass(solve, _blocks(job, survey), sinks, execution, job.skips_constant)
 
@@ -162,5 +163,5 @@ class _Replay:
         job, totals = self._job, Totals()
         run_pass(solve, _blocks(job, self._survey), [sink, totals], Execution(), job.skips_constant)
         before, now = (each.tally.ranges.get("misfit", ()) for each in (self._totals, totals))
-        if len(before) != len(now) or not np.allclose(before, now, rtol=1e-6, atol=0):
+        if len(before) != len(now) or not np.allclose(before, now, rtol=1e-5, atol=0):
             raise InputError("The traces have changed since this result was made. Run it again.")

@@ -4,8 +4,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from threadpoolctl import threadpool_limits
-
 _is_held = threading.Lock()
 
 
@@ -19,6 +17,8 @@ def one_blas_thread() -> Iterator[None]:
     if not _is_held.acquire(blocking=False):
         yield
         return
+    from threadpoolctl import threadpool_limits
+
     try:
         with threadpool_limits(1, user_api="blas"):
             yield

@@ -1,14 +1,19 @@
-"""Finding input files, and reading them as text."""
+"""Finding input files, reading them as text, and working through several."""
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from seisinv import limits
 from seisinv.errors import InputError, printable
 
 STANDARD_INPUT = Path("-")
+
+_File = TypeVar("_File")
+_Found = TypeVar("_Found")
 
 
 def locate(path: Path) -> Path:
@@ -34,6 +39,12 @@ def require_files(paths: Mapping[str, Path]) -> None:
         raise InputError(
             "; ".join(problems) + ". Check the name: paths in a config are relative to the config."
         )
+
+
+def for_each_file(work: Callable[[_File], _Found], files: Iterable[_File]) -> list[_Found]:
+    """A few at a time, since each mostly waits for the disk."""
+    with ThreadPoolExecutor(4) as pool:
+        return list(pool.map(work, files))
 
 
 def read_text(path: Path, limit: int = limits.TEXT_BYTES) -> str:

@@ -16,7 +16,7 @@ import msgspec
 
 from seisinv.errors import OutputError, printable
 from seisinv.io.earlier import CONFIG, REPORT, REPORT_MARK, EarlierRun, Move, is_our_report
-from seisinv.io.files import label
+from seisinv.io.files import for_each_file, label
 from seisinv.io.fingerprint import Fingerprint
 from seisinv.io.manifest import MANIFEST, Manifest, read_manifest
 
@@ -166,7 +166,8 @@ class OutputFolder:
         for name in [*self._names, MANIFEST]:
             self._require_free(name)
         manifest.folder, manifest.files = printable(self.path.resolve()), self._names
-        manifest.fingerprints = {name: Fingerprint.of(self.staging / name) for name in self._names}
+        found = for_each_file(Fingerprint.of, [self.staging / name for name in self._names])
+        manifest.fingerprints = dict(zip(self._names, found, strict=True))
         (self.staging / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
         replaced = [self._earlier, *self._earlier_failure()]
         leaving = [
@@ -177,6 +178,8 @@ class OutputFolder:
         arriving = [Move(self.staging / name, self.path / name) for name in self._names]
         # The old manifest leaves first and the new one arrives last: no mixture looks finished.
         _move_all([*leaving, *arriving, Move(self.staging / MANIFEST, self.path / MANIFEST)])
+        with suppress(OSError):
+            for_each_file(Path.unlink, self.staging.glob("*/*"))
         for abandoned in self.path.glob(f"{_STAGING}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         for failure in replaced[1:]:

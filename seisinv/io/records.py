@@ -59,37 +59,37 @@ def joined(blocks: Sequence[Columns]) -> Columns:
     return columns
 
 
-def _frame(columns: Columns) -> "pl.DataFrame":
+def _frame(columns: Columns, escapes_formulas: bool = False) -> "pl.DataFrame":
     import polars as pl
 
     series = []
     for name, values in columns.items():
-        if values.dtype == object:
-            column = pl.Series(name, values.tolist(), strict=False)
-        else:
+        if values.dtype != object:
             column = pl.Series(name, np.ma.getdata(values), nan_to_null=True)
+        else:
+            # Words such as a status are mostly the same all through a block.
+            is_same = bool((values == values[:1]).all())
+            cells = (values[:1] if is_same else values).tolist()
+            column = pl.Series(name, _as_text(cells) if escapes_formulas else cells, strict=False)
+            if len(column) < len(values):
+                column = column.new_from_index(0, len(values))
         if np.ma.is_masked(values):
             column = column.scatter(np.flatnonzero(np.ma.getmask(values)), None)
         series.append(column)
     return pl.DataFrame(series)
 
 
-def _as_text(values: NDArray[Any]) -> NDArray[Any]:
+def _as_text(cells: list[Any]) -> list[Any]:
     """A leading quote keeps a spreadsheet from running a user's name as a formula."""
-    if values.dtype != object:
-        return values
-    cells = values.tolist()
     risky = {
         cell for cell in set(cells) if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA)
     }
-    if not risky:
-        return values
-    return np.array([f"'{cell}" if cell in risky else cell for cell in cells], object)
+    return [f"'{cell}" if cell in risky else cell for cell in cells] if risky else cells
 
 
 def csv_bytes(columns: Columns, header: bool = True, separator: str = ",") -> bytes:
     """Floats keep every digit; truth values are `true` and `false`; a missing value is empty."""
-    frame = _frame({name: _as_text(values) for name, values in columns.items()})
+    frame = _frame(columns, escapes_formulas=True)
     buffer = io.BytesIO()
     frame.write_csv(buffer, include_header=header, separator=separator)
     return buffer.getvalue()

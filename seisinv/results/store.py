@@ -32,7 +32,7 @@ class RecordStore:
             self._blocks.append(columns)
         else:
             self._offsets.append(self._file.seek(0, 2))
-            self._file.write(pickle.dumps(columns, protocol=5))
+            pickle.dump(columns, self._file, protocol=5)
             self._file.flush()
 
     def __iter__(self) -> Iterator[Columns]:
