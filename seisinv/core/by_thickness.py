@@ -79,7 +79,7 @@ class ByThickness:
                 logs += self.log_top[diagonal.candidates, None] - unit
             peak = logs.max(axis=0)
             logs -= np.where(np.isfinite(peak), peak, 0) if likelihood.is_constrained else peak
-            np.maximum(logs, _NEGLIGIBLE, out=logs)
+            logs.clip(_NEGLIGIBLE, 0.0, out=logs)  # In half the time of `maximum`.
             yield peak, np.exp(logs, out=logs)
 
     def log_unit(self, evidence: Evidence) -> Array:

@@ -145,17 +145,19 @@ class LinearModel(DataModel):
 
     def __init__(self, operator: Array, prior_covariance: Array, noise_covariance: Array) -> None:
         self.operator = operator
+        self.forward = Banded(operator.T)
+        """From profiles to data."""
         self.prior_covariance = prior_covariance
         self.noise_covariance = noise_covariance
         with np.errstate(over="ignore", invalid="ignore"):
-            self._cross_covariance = operator @ prior_covariance
-            data_covariance = self._cross_covariance @ operator.T + noise_covariance
+            self._cross_covariance = self.forward.after(prior_covariance)
+            data_covariance = self.forward.after(self._cross_covariance.T) + noise_covariance
         super().__init__(data_covariance)
 
     @cached_property
     def loading(self) -> Array:
         """`W A Σm`, (rank, size): turns whitened residuals into the update of the mean."""
-        return self.whitener @ self._cross_covariance
+        return self.whitening.after(self._cross_covariance).T
 
     @cached_property
     def posterior_covariance(self) -> Array:
@@ -166,11 +168,6 @@ class LinearModel(DataModel):
     def posterior_variance(self) -> Array:
         """The diagonal of the posterior covariance, without the rest, (size,)."""
         return np.maximum(np.diag(self.prior_covariance) - squared_norms(self.loading.T), 0.0)
-
-    @cached_property
-    def forward(self) -> Banded:
-        """From profiles to data."""
-        return Banded(self.operator.T)
 
     @cached_property
     def signal_band(self) -> Array:

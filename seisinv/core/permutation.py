@@ -1,8 +1,9 @@
 """Does the order of the samples matter?"""
 
 import numpy as np
+from scipy import special
 
-from seisinv.core.arrays import Array, Indices, pieces
+from seisinv.core.arrays import Array, Indices, Mask, pieces
 
 _PILOT = 500
 _BEYOND = 4
@@ -52,3 +53,34 @@ def permutation_p(data: Array, orders: Indices) -> Array:
             shuffled = np.abs(lag_one_correlations(data[close], rest[part]))
             extreme[close] += (shuffled >= observed[close] - 1e-12).sum(axis=0)
     return np.where(np.isnan(observed), np.nan, extreme / (len(orders) + 1))
+
+
+class SharedNull:
+    """The same test for many traces, of which most share one null distribution.
+
+    That depends only on how a trace's values are spread, and hardly at all unless they are spiky or
+    take two levels. So it is worked out once, on the quantiles of a Gaussian.
+    """
+
+    FEWEST_SAMPLES = 50
+    MOST_ORDERS = 10_000
+    """Within these, sharing errs by about as much as drawing the orders does."""
+
+    def __init__(self, orders: Indices) -> None:
+        self._orders, samples = orders, orders.shape[1]
+        gaussian = special.ndtri((np.arange(samples) + 0.5) / samples)
+        self._null = np.sort(np.abs(lag_one_correlations(gaussian[None], orders)[:, 0]))
+
+    def fits(self, data: Array) -> Mask:
+        squares = (data - data.mean(axis=1, keepdims=True)) ** 2
+        with np.errstate(invalid="ignore"):
+            squares /= squares.mean(axis=1, keepdims=True)
+        kurtosis = (squares**2).mean(axis=1)
+        return (kurtosis > 1.7) & (kurtosis < min(2 + data.shape[1] / 40, 8))
+
+    def p(self, data: Array) -> Array:
+        observed, count = np.abs(lag_one_correlation(data)), len(self._null)
+        p = (1 + count - np.searchsorted(self._null, observed)) / (count + 1)
+        others = ~self.fits(data) | np.isnan(observed)
+        p[others] = permutation_p(data[others], self._orders)
+        return p

@@ -1,8 +1,10 @@
 """Windows that start at the pick itself, and not at the nearest sample."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices
 
@@ -41,8 +43,12 @@ class Alignment:
         if not np.isfinite(tapered.sum()):  # A bad sample in a margin must not spoil the window.
             tapered[~np.isfinite(tapered)] = 0
         spectra = fft.rfft(tapered, length)
-        # A table of fine shifts saves an exponential for each frequency of each trace.
-        table = np.linspace(-0.5, 0.5, _FRACTIONS + 1)
-        turns = np.exp(2j * np.pi * np.outer(table, fft.rfftfreq(length)))
-        spectra *= turns[np.round((self.fraction + 0.5) * _FRACTIONS).astype(np.intp)]
+        spectra *= _turns(length)[np.round((self.fraction + 0.5) * _FRACTIONS).astype(np.intp)]
         return fft.irfft(spectra, length, overwrite_x=True)[:, MARGIN : MARGIN + self.samples]
+
+
+@lru_cache(maxsize=2)
+def _turns(length: int) -> NDArray[np.complex128]:
+    """A table of fine shifts, which saves an exponential for each frequency of each trace."""
+    shifts = np.linspace(-0.5, 0.5, _FRACTIONS + 1)
+    return np.exp(2j * np.pi * np.outer(shifts, np.fft.rfftfreq(length)))

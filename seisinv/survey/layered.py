@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from seisinv.config.prior import PlacesIn
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array, Indices, at
 from seisinv.core.covariance import CORRELATIONS
 from seisinv.io.traces import Cut, TraceFile
 from seisinv.survey.background import Background
@@ -29,9 +29,10 @@ def flattened(times: Array, picks: Array, levels: Array) -> Array:
     for pick, level in zip(picks.T, levels, strict=True):
         below = np.fmax(pick, above)  # Horizons that cross are taken to meet.
         level_below = np.where(np.isnan(pick), level_above, level)
-        passed = (times - above[:, None]) / np.maximum(below - above, 1e-6)[:, None]
         gained = (level_below - level_above) - (below - above)
-        result += gained[:, None] * np.clip(passed, 0, 1)
+        if gained.any():
+            passed = (times - above[:, None]) / np.maximum(below - above, 1e-6)[:, None]
+            result += gained[:, None] * np.clip(passed, 0, 1)
         above, level_above = below, level_below
     return result
 
@@ -57,8 +58,8 @@ class Kriging:
 
     def correlations(self, points: Array) -> Array:
         """(points, wells)."""
-        distances = np.linalg.norm(points[:, None] - self.places, axis=2)
-        return CORRELATIONS["exponential"](distances / self.range)
+        across, along = (points[:, [axis]] - self.places[:, axis] for axis in (0, 1))
+        return CORRELATIONS["exponential"](np.sqrt(across**2 + along**2) / self.range)
 
     @cached_property
     def among_wells(self) -> Array:
@@ -100,11 +101,15 @@ class LayeredMean(Background):
         return len(self.offsets)
 
     def cut(self, file: TraceFile, rows: Indices, origin_ms: Array) -> Cut:
+        weights = self.kriging.at_traces(file, rows)[0] if self.kriging else np.ones((len(rows), 1))
         picks, levels = self.picks[file.source][rows].astype(float), self.levels
         if self.window_start is not None:
+            if not len(levels):  # Every window then holds the same stretch of the curves.
+                flat = self.window_start + self.offsets
+                curves = np.array([np.interp(flat, self.times, each) for each in self.curves])
+                return partial(np.matmul, weights, curves)
             picks = np.column_stack([picks, origin_ms - self.window_start])
             levels = np.append(levels, 0.0)
-        weights = self.kriging.at_traces(file, rows)[0] if self.kriging else np.ones((len(rows), 1))
         return partial(
             _means, self.times, self.curves, weights, origin_ms, self.offsets, picks, levels
         )
@@ -123,9 +128,13 @@ def _means(
     levels: Array,
 ) -> Array:
     flat = flattened(origin[:, None] + offsets, picks, levels)
-    at = np.interp(np.nan_to_num(flat, nan=times[0]), times, np.arange(len(times)))
-    before = np.minimum(at.astype(np.intp), len(times) - 2)
-    first = before.min()
+    is_unplaced = np.isnan(flat[:, 0])
+    flat[is_unplaced] = times[0]
+    places = np.interp(flat, times, np.arange(len(times)))
+    before = np.minimum(places.astype(np.intp), len(times) - 2)
+    first, traces = before.min(), np.arange(len(flat))[:, None]
     blended = weights @ curves[:, first : before.max() + 2]
-    low, high = (np.take_along_axis(blended, before - first + each, 1) for each in (0, 1))
-    return np.where(np.isnan(flat), np.nan, low + (at - before) * (high - low))
+    low, high = (at(blended, traces, before - (first - each)) for each in (0, 1))
+    means = low + (places - before) * (high - low)
+    means[is_unplaced] = np.nan
+    return means

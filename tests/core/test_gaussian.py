@@ -128,3 +128,20 @@ def test_skipping_permutations_changes_no_p_value():
     shuffled = np.abs(permutation.lag_one_correlations(data, orders))
     count = (shuffled >= np.abs(permutation.lag_one_correlation(data)) - 1e-12).sum(axis=0)
     np.testing.assert_array_equal(permutation.permutation_p(data, orders), (1 + count) / 5001)
+
+
+@pytest.mark.parametrize("samples", [50, 101, 300])
+def test_a_shared_null_gives_the_p_of_each_trace_s_own_permutations(samples):
+    rng = np.random.default_rng(samples)
+    shape = 12, samples
+    plain = np.vstack([rng.normal(3, 2, shape), rng.random(shape), rng.standard_t(6, shape)])
+    plain[:, 1:] += np.linspace(0, 0.3, len(plain))[:, None] * plain[:, :-1]
+    spiky = rng.standard_normal(shape) + 30 * np.eye(*shape)
+    orders = rng.permuted(np.tile(np.arange(samples), (10_000, 1)), axis=1)
+    shared = permutation.SharedNull(orders)
+    own = permutation.permutation_p(plain, orders)
+    assert shared.fits(plain).mean() > 0.5 and not shared.fits(spiky).any()
+    # Both are means of 10,000 draws, so their difference has √2 times the sd of one.
+    assert (np.abs(shared.p(plain) - own) < 4 * np.sqrt(2 * own * (1 - own) / 10_000) + 3e-4).all()
+    np.testing.assert_array_equal(shared.p(spiky), permutation.permutation_p(spiky, orders))
+    assert np.isnan(shared.p(np.ones((1, samples)))).all()
