@@ -1,9 +1,9 @@
 """What surrounds every workflow: checking inputs, putting the result in words, and saving it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -28,10 +28,6 @@ from seisinv.model.inputs import Inputs
 from seisinv.model.operator_file import with_operator
 from seisinv.present import words
 from seisinv.results.base import Result
-from seisinv.results.varied import VariedResult
-
-if TYPE_CHECKING:
-    from seisinv.present.figures.style import Picture
 
 _R = TypeVar("_R", bound=Result)
 
@@ -90,10 +86,12 @@ def execute(
             context = Context(folder, connected, options.get("figures", folder is not None))
             result = _worded(command, workflow, inputs, settings, context)
         result.warnings = [*notes, *result.warnings]
-        if context.wants_figures:
-            _draw(result, folder, manifest)
         if folder:
-            save(result, folder, manifest)
+            save(result, folder, manifest, context.wants_figures, options.get("helper"))
+        elif context.wants_figures:
+            from seisinv.present import figures
+
+            result.figures = {each.name: each.figure for each in figures.draw(result)}
     return cast(_R, result)
 
 
@@ -140,22 +138,3 @@ def _worded(
     if command == "calibrate" and context.folder and varied.has_model:
         varied.findings.append("The model for the Nth value is in value-N.config.yaml.")
     return varied
-
-
-def _pictures(result: Result) -> Iterable["Picture"]:
-    from seisinv.present import figures
-
-    if isinstance(result, VariedResult):
-        from seisinv.present.figures.varied import draw
-
-        return draw(result)
-    return figures.draw(result)
-
-
-def _draw(result: Result, folder: OutputFolder | None, manifest: Manifest) -> None:
-    for picture in _pictures(result):
-        if folder is None:
-            result.figures[picture.name] = picture.figure
-        else:
-            picture.save(folder.new_file(f"{picture.name}.png"))
-            manifest.figures[f"{picture.name}.png"] = picture.caption

@@ -2,6 +2,8 @@
 
 import os
 import zlib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +11,20 @@ import numpy as np
 from seisinv.api.saved_config import config_text
 from seisinv.config.schema import Settings
 from seisinv.errors import OutputError, printable
+from seisinv.helper import Helper
 from seisinv.io.files import STANDARD_INPUT, label
 from seisinv.io.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
 from seisinv.io.manifest import relative_path
-from seisinv.io.records import csv_bytes
+from seisinv.io.records import Columns, csv_bytes, csv_files
 from seisinv.model.inputs import Inputs
-from seisinv.results.base import Result
+from seisinv.present.drawing import Png, as_shown, pngs
+from seisinv.results.base import Result, is_few
 from seisinv.results.tools import SynthResult
 from seisinv.results.varied import has_succeeded
 from seisinv.survey.blocks import file_name
 
 _NAMED_FILES = 4
+_MOST_RECORDS_SENT = 150_000
 
 
 def input_name(given: object) -> str:
@@ -49,19 +54,37 @@ def default_folder(
     return OutputFolder(path.with_name(f"{path.name}-{mark:08x}"), command, protected)
 
 
-def save(result: Result, folder: OutputFolder, manifest: Manifest) -> None:
-    if not folder.has(SUMMARY):
+def _write_tables(result: Result, folder: OutputFolder, helper: Helper | None) -> None:
+    tables: dict[str, list[Columns]] = {}
+    if is_few(len(result)):
+        tables[SUMMARY] = list(result.store)
+    elif not folder.has(SUMMARY):
         for index, block in enumerate(result.store):
             folder.append(SUMMARY, csv_bytes(block, header=index == 0))
     if result.is_shown_by_trace:
-        for name, table in result.tables.items():
-            folder.append(f"{name}.csv", csv_bytes(table))
+        tables |= {f"{name}.csv": [table] for name, table in result.tables.items()}
+    texts = partial(csv_files, tables)
+    for name, text in (helper.start(texts) if helper else texts)().items():
+        folder.append(name, text)
+
+
+def save(
+    result: Result, folder: OutputFolder, manifest: Manifest, draws: bool, helper: Helper | None
+) -> None:
+    """The helper draws the figures or, with none to draw, spells the tables of a short run."""
+    figures: Callable[[], list[Png]] = partial(pngs, result) if draws else list
+    if helper and draws and len(result) <= _MOST_RECORDS_SENT:
+        figures = helper.start(partial(pngs, as_shown(result)))
+    _write_tables(result, folder, helper if is_few(len(result)) and not draws else None)
     if isinstance(result, SynthResult):
         manifest.settings = result.config_text
     elif has_succeeded(result):
         manifest.settings = config_text(result.settings, folder, manifest.command, manifest.inputs)
     if manifest.settings:
         folder.append(CONFIG, manifest.settings.encode())
+    for png in figures():
+        folder.append(png.name, png.content)
+        manifest.figures[png.name] = png.caption
     manifest.title, manifest.note = result.settings.title, result.settings.note
     manifest.findings, manifest.warnings = result.findings, list(result.warnings)
     manifest.digest = result.digest

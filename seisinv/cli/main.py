@@ -6,8 +6,9 @@ import sys
 from collections.abc import Callable
 from types import FrameType
 
-from seisinv.cli.process import run_and_exit
+from seisinv.cli.process import helper_for, run_and_exit
 from seisinv.errors import SeisinvError, printable
+from seisinv.helper import Helper
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
@@ -19,13 +20,15 @@ def _fail(message: object) -> int:
     return 2
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], helper: Helper | None = None) -> int:
     """Run a command line, and give its exit status."""
     try:
         from seisinv.cli.commands import app_for
+        from seisinv.cli.options import Invocation
 
         try:
-            app_for(arguments)(arguments, prog_name="seisinv", obj=["seisinv", *arguments])
+            invocation = Invocation(["seisinv", *arguments], helper)
+            app_for(arguments)(arguments, prog_name="seisinv", obj=invocation)
         finally:
             sys.stdout.flush()
     except SystemExit as ending:
@@ -55,7 +58,12 @@ def _drop_output() -> int:
     return 0
 
 
-def main(runner: Callable[[list[str]], int] = run) -> None:
+def _run_with_helper(arguments: list[str]) -> int:
+    with helper_for(arguments) as helper:
+        return run(arguments, helper)
+
+
+def main(runner: Callable[[list[str]], int] = _run_with_helper) -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     run_and_exit(lambda: runner(sys.argv[1:]))

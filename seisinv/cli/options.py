@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 import seisinv
 from seisinv.cli.process import import_numpy
 from seisinv.errors import ConfigError, printable
+from seisinv.helper import Helper
 
 MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
 FILES = "Text, .npy or SEG-Y files, or - for standard input."
@@ -33,10 +34,15 @@ def option(*names: str, help: str, panel: str | None = None, metavar: str | None
     )
 
 
+class Invocation(NamedTuple):
+    words: list[str]
+    helper: Helper | None
+
+
 @dataclass(frozen=True)
 class Common:
     context: typer.Context
-    """Its `obj` holds the words of the command line."""
+    """Its `obj` is an `Invocation`."""
     config: Annotated[
         Path | None, option("--config", "-c", help="YAML settings.", panel=MODEL, metavar="FILE")
     ] = None
@@ -153,7 +159,8 @@ class Common:
                 workers=self.workers,
                 scheduler=self.scheduler,
                 progress=progress,
-                command_line=self.context.obj,
+                command_line=self.context.obj.words,
+                helper=self.context.obj.helper,
             )
         if self.format is Format.TABLE:
             terminal.print_tables(result)

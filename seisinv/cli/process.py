@@ -1,15 +1,18 @@
-"""Settings for a process that runs one command and ends. From Python, none of them apply."""
+"""Quick ways into and out of a process that runs one command. From Python, none of them apply."""
 
 import atexit
 import gc
 import importlib.util
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import NoReturn
 
-_UNUSED_BY_SCIPY = ("f2py", "testing")
-"""Parts of numpy that scipy imports with all the rest. They take longer than numpy itself."""
+from seisinv.helper import Helper, cores
+
+_WITHOUT_RESULT = {"keys", "report", "synth", "--help", "-h", "--version"}
 
 
 def run_and_exit(program: Callable[[], int]) -> NoReturn:
@@ -32,17 +35,48 @@ def _skip_teardown(statuses: list[int]) -> None:
         os._exit(status)
 
 
-def import_numpy() -> None:
-    """With the parts that nothing uses left until they are asked for."""
-    import numpy
+@contextmanager
+def helper_for(arguments: list[str]) -> Iterator[Helper | None]:
+    """It starts before the arguments are parsed, so their meaning is a guess, which may be wrong.
 
-    for name in _UNUSED_BY_SCIPY:
-        if f"numpy.{name}" in sys.modules:
-            continue
-        spec = importlib.util.find_spec(f"numpy.{name}")
-        if spec is None or spec.loader is None:
-            continue
-        spec.loader = importlib.util.LazyLoader(spec.loader)
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-        setattr(numpy, name, module)
+    Only on Linux is it safe to fork a process that has loaded these libraries.
+    """
+    helper = None
+    if sys.platform == "linux" and cores() > 1 and arguments and not _WITHOUT_RESULT & {*arguments}:
+        with suppress(OSError):
+            helper = Helper(_load_writer if "--no-figures" in arguments else _load_figures)
+    try:
+        yield helper
+    finally:
+        if helper:
+            helper.end()
+
+
+def _load_writer() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    import_module("polars")
+    import_module("seisinv.io.records")
+
+
+def _load_figures() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    _defer("scipy", "linalg", "special")
+    import_numpy()
+    import_module("seisinv.present.figures")
+
+
+def import_numpy() -> None:
+    """scipy imports all of its parts. These two take longer than the rest, and go unused."""
+    _defer("numpy", "f2py", "testing")
+
+
+def _defer(package: str, *parts: str) -> None:
+    """Import a package, and have some parts of it load only once something in them is used."""
+    for part in parts:
+        name = f"{package}.{part}"
+        spec = None if name in sys.modules else importlib.util.find_spec(name)
+        if spec is not None and spec.loader is not None:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(sys.modules[package], part, module)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import toeplitz
+from scipy import linalg
 
 from seisinv.core.arrays import Array
 from seisinv.errors import ModelError
@@ -34,7 +34,7 @@ def correlation_matrix(kind: str, size: int, correlation_range: float) -> Array:
         return np.eye(size)
     by_lag = CORRELATIONS[kind](np.arange(size) / correlation_range)
     # Far tails would only feed subnormal numbers, which are slow, to every later product.
-    return toeplitz(np.where(by_lag < 1e-30, 0.0, by_lag))
+    return linalg.toeplitz(np.where(by_lag < 1e-30, 0.0, by_lag))
 
 
 def autoregressive_matrix(coefficients: Array, size: int) -> Array:
@@ -56,7 +56,7 @@ def autoregressive_matrix(coefficients: Array, size: int) -> Array:
     by_lag /= by_lag[0]
     for lag in range(order + 1, size):
         by_lag[lag] = coefficients[::-1] @ by_lag[lag - order : lag]
-    return toeplitz(np.where(np.abs(by_lag) < 1e-30, 0.0, by_lag)[:size])
+    return linalg.toeplitz(np.where(np.abs(by_lag) < 1e-30, 0.0, by_lag)[:size])
 
 
 def checked_covariance(matrix: Array, name: str) -> Array:

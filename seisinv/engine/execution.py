@@ -1,6 +1,5 @@
 """Running one function over blocks, in order and with only a few in flight: threads or Dask."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,6 +11,7 @@ import numpy as np
 
 from seisinv.engine.threads import one_blas_thread
 from seisinv.errors import ConfigError
+from seisinv.helper import cores
 
 if TYPE_CHECKING:
     from seisinv.engine.cluster import Cluster
@@ -86,7 +86,7 @@ def map_blocks(
         if cluster := stack.enter_context(execution.connected()).cluster:
             submit, slots = cluster.submitter(task), cluster.threads()
         else:
-            slots = execution.workers or _cores()
+            slots = execution.workers or cores()
             submit = stack.enter_context(_threads(task, slots))
         waiting: deque[Callable[[], _Out]] = deque()
         for block in chain(first, blocks):
@@ -95,10 +95,6 @@ def map_blocks(
                 yield waiting.popleft()()
         while waiting:
             yield waiting.popleft()()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _recycle_memory() -> None:

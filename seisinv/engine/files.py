@@ -61,9 +61,11 @@ class Grids:
         return zmap_bytes(name, self._maps[name][:-1].reshape(lattice.shape), origin, lattice.steps)
 
 
-def writers(folder: OutputFolder, is_relative: bool, mean_is_tabled: bool) -> list[Files]:
-    cube_files = partial(_cubes, is_relative=is_relative, mean_is_tabled=mean_is_tabled)
-    return [Files(folder, _summary), Files(folder, _horizons), Files(folder, cube_files)]
+def writers(folder: OutputFolder, is_relative: bool, is_few: bool) -> list[Files]:
+    """A few traces have their summary and their means among the tables of the result."""
+    cube_files = partial(_cubes, is_relative=is_relative, mean_is_tabled=is_few)
+    files = [Files(folder, _horizons), Files(folder, cube_files)]
+    return files if is_few else [Files(folder, _summary), *files]
 
 
 def _summary(solved: Solved) -> Pieces:

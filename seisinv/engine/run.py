@@ -65,7 +65,7 @@ def run(job: Job, survey: Survey, context: Context, quicker: Job | None = None) 
     sinks: list[Sink] = [records, totals]
     lattice, grids = mapped_lattice(survey), None
     if folder:
-        sinks += writers(folder, job.model.is_relative, mean_is_tabled=few)
+        sinks += writers(folder, job.model.is_relative, few)
         if lattice is not None and lattice.steps is not None:
             sinks.append(grids := Grids(lattice))
     # What is small, or has nowhere else to go, is kept now. The rest waits until it is asked for.

@@ -95,6 +95,14 @@ def csv_bytes(columns: Columns, header: bool = True, separator: str = ",") -> by
     return buffer.getvalue()
 
 
+def csv_files(tables: Mapping[str, Sequence[Columns]]) -> dict[str, bytes]:
+    """The whole of each, from its blocks."""
+    return {
+        name: b"".join(csv_bytes(block, header=index == 0) for index, block in enumerate(blocks))
+        for name, blocks in tables.items()
+    }
+
+
 def json_bytes(columns: Columns) -> bytes:
     """One object a line. Missing and infinite values are `null`."""
     return _frame(columns).write_ndjson().encode()

@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from seisinv.io.records import Columns, Record, from_rows, length
 
@@ -34,6 +35,10 @@ class RecordStore:
             self._offsets.append(self._file.seek(0, 2))
             pickle.dump(columns, self._file, protocol=5)
             self._file.flush()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy holds all of its blocks in memory."""
+        return {**vars(self), "_blocks": list(self), "_offsets": [], "_file": None}
 
     def __iter__(self) -> Iterator[Columns]:
         yield from self._blocks

@@ -3,11 +3,21 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from seisinv.present.figures import learning, model, profiles, prospect, survey, wells, zones
+from seisinv.present.figures import (
+    learning,
+    model,
+    profiles,
+    prospect,
+    survey,
+    varied,
+    wells,
+    zones,
+)
 from seisinv.present.figures.style import Picture, styled
 from seisinv.results.base import Result
 from seisinv.results.calibration import Calibration
 from seisinv.results.inversion import Inversion, SvdResult
+from seisinv.results.varied import VariedResult
 
 _DRAWERS: dict[str, Callable[[Any], Iterator[Picture]]] = {
     "posterior": profiles.posterior,
@@ -25,6 +35,9 @@ _DRAWERS: dict[str, Callable[[Any], Iterator[Picture]]] = {
 
 def draw(result: Result) -> Iterator[Picture]:
     """One at a time, so that each can be saved and let go."""
+    if isinstance(result, VariedResult):
+        yield from varied.draw(result)
+        return
     with styled():
         if isinstance(result, Inversion) and result.section is not None:
             yield from survey.survey(result)

@@ -1,10 +1,10 @@
 """What all figures share: colours that suit colour-blind readers, sizes, labels and names."""
 
+import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
+from seisinv.present.drawing import Png
 from seisinv.present.words import name_of
 from seisinv.results.base import Detail, Result
 from seisinv.results.inversion import Inversion
@@ -65,8 +66,10 @@ class Picture:
     caption: str
     figure: Figure
 
-    def save(self, path: Path) -> None:
-        self.figure.savefig(path, dpi=110, pil_kwargs={"compress_level": 2})
+    def png(self) -> Png:
+        buffer = io.BytesIO()
+        self.figure.savefig(buffer, format="png", dpi=110, pil_kwargs={"compress_level": 2})
+        return Png(f"{self.name}.png", self.caption, buffer.getvalue())
 
 
 def literal(text: object) -> str:
