@@ -3,9 +3,8 @@
 import difflib
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from msgspec.structs import replace
@@ -108,8 +107,7 @@ def _near_file(path: Path) -> Path | None:
     return files[near[0]] if near else None
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """The settings of a run, and where they came from."""
 
     settings: Settings

@@ -4,9 +4,9 @@ A key that no row names counts as used. A row that lists commands holds for no o
 """
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from seisinv.config.schema import Settings
 from seisinv.config.settings import changed_keys, named_files
@@ -15,8 +15,7 @@ from seisinv.io.segy import is_segy
 from seisinv.model.inputs import Inputs
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     command: str
     settings: Settings
     inputs: Inputs
@@ -41,8 +40,7 @@ class Kind(Enum):
     """It needs a setting that is missing. As an option it is refused; a config gets a warning."""
 
 
-@dataclass(frozen=True)
-class Unused:
+class Unused(NamedTuple):
     kind: Kind
     keys: str
     """Separated by spaces. `zones.*` is a whole section."""

@@ -54,7 +54,9 @@ def default_folder(
     return OutputFolder(path.with_name(f"{path.name}-{mark:08x}"), command, protected)
 
 
-def _write_tables(result: Result, folder: OutputFolder, helper: Helper | None) -> None:
+def _start_tables(
+    result: Result, folder: OutputFolder, helper: Helper | None
+) -> Callable[[], dict[str, bytes]]:
     tables: dict[str, list[Columns]] = {}
     if is_few(len(result)):
         tables[SUMMARY] = list(result.store)
@@ -64,8 +66,7 @@ def _write_tables(result: Result, folder: OutputFolder, helper: Helper | None) -
     if result.is_shown_by_trace:
         tables |= {f"{name}.csv": [table] for name, table in result.tables.items()}
     texts = partial(csv_files, tables)
-    for name, text in (helper.start(texts) if helper else texts)().items():
-        folder.append(name, text)
+    return helper.start(texts) if helper else texts
 
 
 def save(
@@ -75,13 +76,15 @@ def save(
     figures: Callable[[], list[Png]] = partial(pngs, result) if draws else list
     if helper and draws and len(result) <= _MOST_RECORDS_SENT:
         figures = helper.start(partial(pngs, as_shown(result)))
-    _write_tables(result, folder, helper if is_few(len(result)) and not draws else None)
+    tables = _start_tables(result, folder, helper if is_few(len(result)) and not draws else None)
     if isinstance(result, SynthResult):
         manifest.settings = result.config_text
     elif has_succeeded(result):
         manifest.settings = config_text(result.settings, folder, manifest.command, manifest.inputs)
     if manifest.settings:
         folder.append(CONFIG, manifest.settings.encode())
+    for name, text in tables().items():
+        folder.append(name, text)
     for png in figures():
         folder.append(png.name, png.content)
         manifest.figures[png.name] = png.caption

@@ -1,7 +1,5 @@
 """Sections through the best site and the wells."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from seisinv.engine.job import Job
@@ -26,6 +24,6 @@ def marked_sections(job: Job, survey: Survey, markers: list[Marker]) -> list[Mar
             continue
         line = line_through(part.subset(on_row))
         numbers = {"Inline": file.inline, "Crossline": file.crossline}.get(line.along_label)
-        placed = [replace(m, along=m.row + 1 if numbers is None else numbers[m.row]) for m in own]
+        placed = [m._replace(along=m.row + 1 if numbers is None else numbers[m.row]) for m in own]
         found.append(MarkedSection(section(job, survey, line), placed))
     return found

@@ -53,9 +53,11 @@ def helper_for(arguments: list[str]) -> Iterator[Helper | None]:
 
 
 def _load_writer() -> None:
+    """Its first table takes polars longer than many later ones."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    import_module("polars")
-    import_module("seisinv.io.records")
+    from seisinv.io.records import csv_bytes, from_rows
+
+    csv_bytes(from_rows([{"text": "", "number": 0.0}]))
 
 
 def _load_figures() -> None:
@@ -66,8 +68,8 @@ def _load_figures() -> None:
 
 
 def import_numpy() -> None:
-    """scipy imports all of its parts. These two take longer than the rest, and go unused."""
-    _defer("numpy", "f2py", "testing")
+    """scipy imports all of its parts. These take longer than the rest, and go unused."""
+    _defer("numpy", "f2py", "polynomial", "testing")
 
 
 def _defer(package: str, *parts: str) -> None:

@@ -67,7 +67,7 @@ def on_own_samples(model: Model, survey: Survey, context: Context) -> Mapping:
         )
     mapping = map_zones(model, survey, context)
     own = replace(survey, needed=mapping.survey.needed, attached=mapping.survey.attached)
-    return replace(mapping, survey=own.with_attached(_PAST_FIRST, _PastFirst(survey.unselected)))
+    return mapping._replace(survey=own.with_attached(_PAST_FIRST, _PastFirst(survey.unselected)))
 
 
 @dataclass(frozen=True)

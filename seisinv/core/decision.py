@@ -1,6 +1,6 @@
 """Whether to invest, when the profit is the thickness less a break-even thickness."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ EDGE_LIMIT = 0.5
 """With more probability than this on the grid's limits, the zone may well lie beyond them."""
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     """One value for each trace, in the unit of the thickness."""
 
     expected_profit: Array

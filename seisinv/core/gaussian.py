@@ -1,6 +1,5 @@
 """The linear-Gaussian model `d = A m + e`, conditioned exactly even where it is singular."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,8 +19,7 @@ OUTSIDE_RANGE = (
 )
 
 
-@dataclass(frozen=True)
-class Gaussian:
+class Gaussian(NamedTuple):
     """Many Gaussians that share a covariance: `mean` is (traces, size)."""
 
     mean: Array

@@ -5,7 +5,6 @@ the edges lie among the samples is for a `ZoneBasis` to say.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,8 +15,7 @@ from seisinv.core.arrays import Array, Indices, pieces
 _MOST_SCORES = 2_000_000
 
 
-@dataclass(frozen=True)
-class Diagonal:
+class Diagonal(NamedTuple):
     """The candidates of one thickness, and the tops and bases that they pair in order."""
 
     candidates: slice
@@ -144,8 +142,7 @@ class ZoneGrid:
         return np.diag(pairs.sum(axis=0)) - pairs
 
 
-@dataclass(frozen=True)
-class ZoneBasis:
+class ZoneBasis(NamedTuple):
     """For each of a grid's edges, in rows: a unit of contrast from the first edge down to it.
 
     A zone is its base's row less its top's. Only such differences matter, and sums from the first

@@ -84,8 +84,7 @@ class Evidence:
         return Evidence(self.whitened[traces], self.noise_free[traces], self.slack[traces])
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(NamedTuple):
     """Each field is (candidates, traces), or broadcasts to it."""
 
     log_likelihood: Array

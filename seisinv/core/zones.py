@@ -1,8 +1,8 @@
 """The posterior over candidate zones and "no zone"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from seisinv.core.zone_fit import FitTest
 from seisinv.errors import ModelError
 
 
-@dataclass(frozen=True)
-class ZonePosterior:
+class ZonePosterior(NamedTuple):
     """What a batch of traces says about the zone. Traces are on the last axis.
 
     `top`, `base` and `thickness` are probabilities over the grid's values, given a zone.

@@ -1,10 +1,9 @@
 """Matrices, profiles and traces from `.npy` files, text tables or arrays in memory."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,8 +43,7 @@ def numeric(values: NDArray[Any], source: str, most_dimensions: int = 2) -> NDAr
     return values
 
 
-@dataclass(frozen=True)
-class NpyStore:
+class NpyStore(NamedTuple):
     path: Path
     layer: int | None = None
     """Which stack, of a file that is (angles, traces, samples)."""

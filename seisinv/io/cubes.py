@@ -2,9 +2,8 @@
 
 import io
 import struct
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,8 +39,7 @@ _LAST_NUMBER = 232
 """The bytes of a trace header after this one are unassigned, or text."""
 
 
-@dataclass(frozen=True)
-class CubeAxis:
+class CubeAxis(NamedTuple):
     """The one time axis of all traces in a cube."""
 
     start_ms: float

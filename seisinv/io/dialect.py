@@ -3,8 +3,8 @@
 import csv
 import math
 import re
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from seisinv.errors import InputError
 
@@ -18,8 +18,7 @@ _SWAP_MARKS = str.maketrans(".,", ",.")
 _SURE_DECIMAL_COMMA = re.compile(r"(?<![\d.,])0?,\d|\d{4},\d|,\d\d?(?!\d)|,\d{4}|\.\d{3},|,\d+[eE]")
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     delimiter: str | None
     """`None` is any run of white space."""
     decimal_comma: bool

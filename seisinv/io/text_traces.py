@@ -1,6 +1,6 @@
 """Which numbers in a text table are traces, which are an axis, and which are line numbers."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ _R_WRITE_WIDTH = 5
 _COUNTERS = ("sample", "index", "i", "position")
 
 
-@dataclass(frozen=True)
-class TextTraces:
+class TextTraces(NamedTuple):
     values: Array
     """(traces, samples)."""
     names: list[str] | None = None

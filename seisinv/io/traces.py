@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -40,8 +40,7 @@ def as_slice(rows: Indices) -> slice | Indices:
     return slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
 
 
-@dataclass(frozen=True)
-class ArrayStore:
+class ArrayStore(NamedTuple):
     values: NDArray[Any]
 
     def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
@@ -68,8 +67,7 @@ class LineIndex:
         return np.where(self.keys[at] == wanted, self.order[at], -1)
 
 
-@dataclass(frozen=True)
-class Headers:
+class Headers(NamedTuple):
     """The SEG-Y trace headers that results are written under."""
 
     store: "SegyStore"

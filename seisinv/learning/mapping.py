@@ -1,7 +1,7 @@
 """The one way from a model and a survey to the scoring of its zones."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from seisinv.learning.study import Study
 
 
-@dataclass(frozen=True)
-class Mapping:
+class Mapping(NamedTuple):
     scoring: Scoring
     survey: Survey
     """With all that scoring needs of its blocks."""

@@ -1,8 +1,10 @@
 """What a survey has taught, in ms and metres."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from seisinv.core.learning import Lesson
+if TYPE_CHECKING:
+    from seisinv.core.learning import Lesson
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Learned:
     """Of the traces and the model that it was learned from."""
     traces: int
     independent_traces: float
-    lesson: Lesson
+    lesson: "Lesson"
     """With its moments in ms."""
     lateral: Lateral
     fault: str | None

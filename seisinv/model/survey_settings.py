@@ -11,7 +11,6 @@ from seisinv.config.schema import Settings
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
-from seisinv.core.learning import Lesson
 from seisinv.core.likelihood import Contrast
 from seisinv.core.scale import InverseGamma
 from seisinv.core.shapes import Moments
@@ -145,6 +144,8 @@ def well_traces(model: Model, survey: Survey, settings: Settings) -> dict[str, l
 
 
 def _learned(given: stored.Learned) -> Learned:
+    from seisinv.core.learning import Lesson
+
     pairs = zip(given.contrast, given.contrast_covariance, strict=False)
     lesson = Lesson(
         layering=read_matrix(given.layering, "learned.layering", "point").ravel(),

@@ -58,6 +58,5 @@ class SvdResult(Inversion):
     has_traces: bool
 
 
-@dataclass(repr=False, eq=False, kw_only=True)
 class CheckResult(Inversion):
     command = "check"

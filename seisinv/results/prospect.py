@@ -1,6 +1,7 @@
 """The result of `prospect`."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.model.zones import BreakEven
@@ -8,8 +9,7 @@ from seisinv.results.base import Section
 from seisinv.results.inversion import Inversion
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(NamedTuple):
     """A well or a site."""
 
     name: str
@@ -23,14 +23,12 @@ class Marker:
     """Rows of time and ln impedance."""
 
 
-@dataclass(frozen=True)
-class MarkedSection:
+class MarkedSection(NamedTuple):
     section: Section
     markers: list[Marker]
 
 
-@dataclass(frozen=True)
-class ProspectMap:
+class ProspectMap(NamedTuple):
     thickness_m: Array
     """Expected pay above any contact, (rows, columns), and NaN where there is no result."""
     bodies: Indices

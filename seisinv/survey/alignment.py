@@ -1,7 +1,7 @@
 """Windows that start at the pick itself, and not at the nearest sample."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,7 @@ MARGIN = 8
 _FRACTIONS = 512
 
 
-@dataclass(frozen=True)
-class Alignment:
+class Alignment(NamedTuple):
     """How some traces, read with margins, become their windows."""
 
     samples: int

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,8 +55,7 @@ class Batch:
         )
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     """What the outputs for one input have in common."""
 
     part: int
@@ -70,8 +70,7 @@ class Destination:
     from_gathers: bool
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     identity: Columns
     """The fields that name each trace."""
     rows: Indices

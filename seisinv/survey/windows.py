@@ -1,6 +1,5 @@
 """Reading the windows of some traces, and finding which of them are usable."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -23,8 +22,7 @@ class Loaded(NamedTuple):
     status: NDArray[np.uint8]
 
 
-@dataclass(frozen=True)
-class Windows:
+class Windows(NamedTuple):
     read: Cut
     needed: range | None
     stacks: int

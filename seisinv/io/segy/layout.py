@@ -2,7 +2,6 @@
 
 import re
 import struct
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -38,8 +37,7 @@ SAMPLE_FORMATS = {
 UNIT_CODES: dict[LengthUnit, int] = {"m": 1, "ft": 2}
 
 
-@dataclass(frozen=True)
-class FileHeader:
+class FileHeader(NamedTuple):
     """The first 3600 bytes."""
 
     content: bytes
