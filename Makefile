@@ -39,16 +39,20 @@ WANTED := $(filter $(addsuffix %,$(GOALS)),$(RUNS))
 arguments = $(firstword $($1)) $(foreach trace,$(wordlist 2,9,$($1)),"$(DATA)/$(trace).txt") \
 	--operator "$(DATA)/A.txt" -c configs/parts/$1.yaml -o "$(OUT)/exercise/$1"
 
-.PHONY: all setup survey test lint bench accuracy wanted-runs $(PARTS)
+.PHONY: all setup survey test lint bench accuracy wanted-runs first-runs later-runs $(PARTS)
 
 all: wanted-runs
 	$(SEISINV) report "$(OUT)/exercise"
 
 $(PARTS): wanted-runs
 
-# They share one process, since loading the libraries takes longer than any of them.
-wanted-runs: setup
-	@$(BIN)/python -m seisinv.cli.batch $(foreach run,$(WANTED),$(call arguments,$(run)) --then)
+# Two processes share the runs, since loading the libraries takes longer than any one of them.
+wanted-runs: first-runs later-runs
+first-runs: CHAPTERS := part1% part2%
+later-runs: CHAPTERS := part3% part4%
+first-runs later-runs: setup
+	@$(BIN)/python -m seisinv.cli.batch \
+		$(foreach run,$(filter $(CHAPTERS),$(WANTED)),$(call arguments,$(run)) --then)
 
 SURVEY := $(OUT)/survey
 SEISMIC := "$(SURVEY)/data/survey.sgy"

@@ -4,6 +4,7 @@ import platform
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -103,12 +104,13 @@ def timed_call(function, *arguments, repeats=3, **options):
 
 
 def time_and_memory(*command):
-    """Wall time, and the peak of resident memory that no file backs, in MB."""
+    """Wall time, and the peak of resident memory that no file backs, in MB, with any helper's."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen([*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     while process.poll() is None:
-        memory = process.memory_info()
-        peak = max(peak, memory.rss - getattr(memory, "shared", 0))
+        with suppress(psutil.NoSuchProcess):
+            memories = [each.memory_info() for each in (process, *process.children())]
+            peak = max(peak, sum(each.rss - getattr(each, "shared", 0) for each in memories))
         time.sleep(0.01)
     if process.returncode:
         raise RuntimeError(process.stderr.read().decode())

@@ -38,21 +38,22 @@ __all__ = [
     "zones",
 ]
 
+_HOMES = {
+    "Result": "results.base",
+    "SeisinvError": "errors",
+    "calibrate": "api.calibration",
+    "info": "api.tools",
+    "prospect": "api.prospect",
+    "report": "api.tools",
+    "synth": "api.tools",
+}
+
 
 def __getattr__(name: str) -> Any:
     """Load on first use, so that `seisinv --help` imports no numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'seisinv' has no attribute {name!r}")
-    homes = (
-        "errors",
-        "results.base",
-        "api.inversion",
-        "api.calibration",
-        "api.tools",
-        "api.prospect",
-    )
-    modules = (import_module(f"seisinv.{home}") for home in homes)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    return getattr(import_module(f"seisinv.{_HOMES.get(name, 'api.inversion')}"), name)
 
 
 def __dir__() -> list[str]:

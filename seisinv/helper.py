@@ -28,10 +28,11 @@ class _Child:
 
     def __init__(self, work: Callable[[], Any]) -> None:
         self._answer, writer = _pipe()
-        self._number: int | None = os.fork()
+        self._number = os.fork()
         if self._number == 0:
             try:
                 self._answer.close()
+                _fall_silent()
                 writer.write(pickle.dumps(work()))
                 writer.close()
             finally:
@@ -45,11 +46,11 @@ class _Child:
         return otherwise()
 
     def end(self) -> None:
-        if self._number is not None:
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(self._number, signal.SIGKILL)
-                os.waitpid(self._number, 0)
-            self._number = None
+        """It is asked to stop, and not killed, so that matplotlib can unlock its font cache."""
+        self._answer.close()
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(self._number, signal.SIGTERM)
+            os.waitpid(self._number, 0)
 
 
 class Helper:
@@ -75,6 +76,8 @@ class Helper:
         return partial(self._child.value, work)
 
     def end(self) -> None:
+        with suppress(BrokenPipeError):
+            self._requests.close()
         self._child.end()
 
 
@@ -101,6 +104,13 @@ def side_by_side(works: Iterable[Callable[[], _Value]]) -> Iterator[_Value]:
     while running:
         yield oldest()
     yield from last
+
+
+def _fall_silent() -> None:
+    """Let go of the terminal, and of any pipe whose reader waits for its end."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
 
 
 def _pipe() -> tuple[BinaryIO, BinaryIO]:

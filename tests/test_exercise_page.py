@@ -18,14 +18,14 @@ from tests.helpers import DATA, ROOT, write
 
 
 def planned(goal, *variables):
-    """The words that make would pass to the batch of commands."""
+    """The words that make would pass to the batches of commands, one after the other."""
     clean = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
     command = ["make", "-n", "-f", ROOT / "Makefile", "-o", "setup", *goal.split(), *variables]
     if not Path("configs").exists():
         shutil.copytree(ROOT / "configs", "configs")
     shown = subprocess.run(command, capture_output=True, text=True, check=True, env=clean).stdout
-    (line,) = [line for line in shown.splitlines() if "seisinv.cli.batch" in line]
-    return shlex.split(line)[3:]
+    lines = [line for line in shown.replace("\\\n", "").splitlines() if "seisinv.cli.batch" in line]
+    return [word for line in lines for word in shlex.split(line)[3:]]
 
 
 def make_without_figures(goal, data):

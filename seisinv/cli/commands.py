@@ -10,6 +10,7 @@ import typer
 import seisinv
 from seisinv.cli import calibrate, keys, prospect, synth
 from seisinv.cli.options import FILES, Common, Format, Pair, option, with_common_options
+from seisinv.cli.process import import_numpy
 from seisinv.errors import printable
 
 app = typer.Typer(
@@ -228,6 +229,7 @@ def report(
     ] = Format.TABLE,
 ) -> None:
     """One self-contained HTML page of the runs in a folder."""
+    import_numpy()
     from seisinv.io.records import from_rows
     from seisinv.present.terminal import print_blocks
 

@@ -168,6 +168,8 @@ def test_progress_goes_to_a_terminal_on_standard_error(many):
     [
         ("zones --help", {"numpy"}),
         ("zones seis01.txt --no-figures", {"scipy.stats", "scipy.optimize", "matplotlib", "lasio"}),
+        ("zones seis01.txt --no-figures", {"seisinv.learning.study", "seisinv.io.horizons"}),
+        ("zones seis01.txt --no-figures", {"seisinv.commands.posterior", "unittest"}),
     ],
 )
 def test_a_command_loads_only_what_it_uses(arguments, unwanted):

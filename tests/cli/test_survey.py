@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import seisinv
+from seisinv.commands.posterior import LARGE_CUBE
 from seisinv.config.files import Window
 from seisinv.config.values import Source
 from seisinv.engine import passes
@@ -296,3 +297,20 @@ def test_synth_is_seeded(demo):
         assert (Path(name, "survey.sgy").read_bytes() == (demo / "survey.sgy").read_bytes()) == (
             seed == 0
         )
+
+
+def test_a_large_cube_in_single_precision_agrees_with_double(cli):
+    """With one trace too loud for single precision, and one that is muted."""
+    traces = zone_traces(np.resize(TOPS, LARGE_CUBE))
+    traces[7, 50], traces[9, :35] = 1e30, 0
+    write("field.yaml", FIELD)
+    write_segy("cube.sgy", traces, 100)
+    single = seisinv.posterior("cube.sgy", "field.yaml", cubes=["sd"], out="run", figures=False)
+    double = seisinv.posterior("cube.sgy", "field.yaml", cubes=["sd"])
+    assert (single["misfit"] != double["misfit"]).mean() > 0.9
+    np.testing.assert_allclose(single["misfit"], double["misfit"], rtol=2e-6)
+    np.testing.assert_array_equal(single["model_rejected"], double["model_rejected"])
+    with segyio.open("run/mean.sgy", ignore_geometry=True) as file:
+        errors = (file.trace.raw[:] - double.cubes["mean"]) / double.cubes["sd"]
+    assert np.abs(np.delete(errors, 7, axis=0)).max() < 1e-3
+    np.testing.assert_allclose(single.cubes["mean"], double.cubes["mean"], rtol=1e-9, atol=1e-13)

@@ -136,7 +136,7 @@ def scales(run: Run) -> list[Record]:
 def directions(run: Run) -> list[Record]:
     """The first trace's rows of `svd.csv`, with the variance that each equation alone removes."""
     name, noise = run.records[0]["trace"], run.settings["noise.variance"]
-    rows = [row for row in run.rows("svd.csv") if row["trace"] == name]
+    rows = run.rows("svd.csv", trace=name)
     for row in rows:
         signal = row["singular_value"] ** 2 * row["prior_variance"]
         row["alone"] = signal / (signal + noise)

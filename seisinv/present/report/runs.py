@@ -85,7 +85,7 @@ class Run:
     def has(self, file: str) -> bool:
         return file in self.manifest.files and (self.folder / file).is_file()
 
-    def rows(self, file: str, count: int | None = None) -> list[Record]:
+    def rows(self, file: str, count: int | None = None, trace: str | None = None) -> list[Record]:
         """The first rows of a saved table, if it is there. The traces' names stay text."""
         if not self.has(file):
             return []
@@ -93,6 +93,7 @@ class Run:
             return [
                 {name: cell if name == "trace" else _value(cell) for name, cell in row.items()}
                 for row in islice(csv.DictReader(lines), count)
+                if trace is None or row["trace"] == trace
             ]
 
     @cached_property
@@ -103,7 +104,7 @@ class Run:
 
     def columns(self, file: str, trace: str) -> Columns:
         """One trace's part of a saved table."""
-        rows = [row for row in self.rows(file) if row["trace"] == trace]
+        rows = self.rows(file, trace=trace)
         return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
     @property
@@ -130,7 +131,7 @@ def by_dotted_key(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _value(cell: Any) -> Any:
-    for kind in (int, float):
+    for kind in (float,) if "." in str(cell) else (int, float):
         try:
             return kind(cell)
         except (TypeError, ValueError):
