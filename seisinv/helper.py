@@ -1,4 +1,4 @@
-"""A second process, which loads a slow library while the command loads the rest.
+"""A second process, which loads slow libraries while the command loads the rest.
 
 Python imports on one core. The helper is forked before any library has started a thread, and so
 can safely fork again. No result depends on it: what it does not answer is worked out as usual.
@@ -8,14 +8,14 @@ import os
 import pickle
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO, TypeVar
 
 _Value = TypeVar("_Value")
 
-_MOST_CHILDREN = 4
+_MOST_AT_ONCE = 4
 _is_in_helper = False
 
 
@@ -23,94 +23,88 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _Child:
-    """Works out one value in a forked process."""
+class Helper:
+    """A forked process, which does `first` and then each further piece of work, in order."""
 
-    def __init__(self, work: Callable[[], Any]) -> None:
-        self._answer, writer = _pipe()
-        self._number = os.fork()
-        if self._number == 0:
+    def __init__(self, first: Callable[[], Any]) -> None:
+        (requests, self._requests), (self._answers, answers) = _pipe(), _pipe()
+        self._process = os.fork()
+        if self._process == 0:
             try:
-                self._answer.close()
-                _fall_silent()
-                writer.write(pickle.dumps(work()))
-                writer.close()
+                self._requests.close()
+                self._answers.close()
+                _serve(first, requests, answers)
             finally:
                 os._exit(0)
-        writer.close()
-
-    def value(self, otherwise: Callable[[], _Value]) -> _Value:
-        """If the child failed, `otherwise` does the work here, where its error can be told."""
-        with self._answer, suppress(EOFError, pickle.UnpicklingError):
-            return pickle.load(self._answer)
-        return otherwise()
-
-    def end(self) -> None:
-        """It is asked to stop, and not killed, so that matplotlib can unlock its font cache."""
-        self._answer.close()
-        with suppress(ProcessLookupError, ChildProcessError):
-            os.kill(self._number, signal.SIGTERM)
-            os.waitpid(self._number, 0)
-
-
-class Helper:
-    """It runs `prepare` at once, and then the one piece of work that it is given."""
-
-    def __init__(self, prepare: Callable[[], object]) -> None:
-        requests, self._requests = _pipe()
-
-        def serve() -> Any:
-            global _is_in_helper
-            _is_in_helper = True
-            self._requests.close()
-            prepare()
-            return pickle.load(requests)()
-
-        self._child = _Child(serve)
         requests.close()
+        answers.close()
+        self._asked, self._values = 1, list[Any]()
+        self.first_value = partial(self._value, 0, first)
 
     def start(self, work: Callable[[], _Value]) -> Callable[[], _Value]:
         """Gives a function that waits for the value."""
-        with suppress(BrokenPipeError), self._requests:
-            self._requests.write(pickle.dumps(work))
-        return partial(self._child.value, work)
+        with suppress(BrokenPipeError):
+            _send(work, self._requests)
+        self._asked += 1
+        return partial(self._value, self._asked - 1, work)
+
+    def _value(self, number: int, work: Callable[[], _Value]) -> _Value:
+        """If the helper failed, the work is done here, where its error can be told."""
+        with suppress(EOFError, pickle.UnpicklingError):
+            while len(self._values) <= number:
+                self._values.append(pickle.load(self._answers))
+            return self._values[number]
+        return work()
 
     def end(self) -> None:
+        """It is asked to stop, and not killed, so that matplotlib can unlock its font cache."""
+        self._answers.close()
         with suppress(BrokenPipeError):
             self._requests.close()
-        self._child.end()
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(self._process, signal.SIGTERM)
+            os.waitpid(self._process, 0)
 
 
-def side_by_side(works: Iterable[Callable[[], _Value]]) -> Iterator[_Value]:
-    """The value of each. In the helper, all but the last get a process, a few at a time."""
-    running: deque[tuple[_Child, Callable[[], _Value]]] = deque()
-
-    def oldest() -> _Value:
-        child, work = running.popleft()
-        value = child.value(work)
-        child.end()
-        return value
-
-    if not _is_in_helper:
-        yield from (work() for work in works)
-        return
-    waiting: list[Callable[[], _Value]] = []
-    for work in works:
-        if len(running) >= min(cores(), _MOST_CHILDREN):
-            yield oldest()
-        running += [(_Child(each), each) for each in waiting]
-        waiting = [work]
-    last = [work() for work in waiting]
-    while running:
-        yield oldest()
-    yield from last
-
-
-def _fall_silent() -> None:
-    """Let go of the terminal, and of any pipe whose reader waits for its end."""
+def _serve(work: Callable[[], Any], requests: BinaryIO, answers: BinaryIO) -> None:
+    """Silently, and holding no pipe whose reader waits for the end of the command's output."""
+    global _is_in_helper
+    _is_in_helper = True
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
+    while True:
+        _send(work(), answers)
+        work = pickle.load(requests)
+
+
+def _send(value: Any, pipe: BinaryIO) -> None:
+    pipe.write(pickle.dumps(value))
+    pipe.flush()
+
+
+def side_by_side(works: Iterable[Callable[[], _Value]]) -> list[_Value]:
+    """The value of each. In a helper, all but the last get a helper of their own, a few at once."""
+    if not _is_in_helper:
+        return [work() for work in works]
+    running: deque[Helper] = deque()
+    values: list[_Value] = []
+    held: list[Callable[[], _Value]] = []
+
+    def finish_oldest() -> None:
+        values.append(running[0].first_value())
+        running.popleft().end()
+
+    for work in works:
+        if len(running) >= min(cores(), _MOST_AT_ONCE):
+            finish_oldest()
+        running += map(Helper, held)
+        held = [work]
+    last = [work() for work in held]
+    while running:
+        finish_oldest()
+    return values + last
 
 
 def _pipe() -> tuple[BinaryIO, BinaryIO]:

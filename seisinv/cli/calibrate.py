@@ -108,7 +108,7 @@ def calibrate(
     if wells:
         wells[0] |= {"zone": zone, "zone_depth": zone_depth}
     _name_zones(wells, zone_tops, dry or [])
-    result = common.run(
+    common.call(
         "calibrate",
         seismic,
         wells=wells or None,
@@ -119,8 +119,6 @@ def calibrate(
         polarity=polarity,
         force=force,
     )
-    if not result.has_model:
-        raise typer.Exit(2)
 
 
 def _wells(files: list[str], of_each: dict[str, Each]) -> list[dict[str, Any]]:

@@ -9,7 +9,8 @@ import typer
 
 import seisinv
 from seisinv.cli import calibrate, keys, prospect, synth
-from seisinv.cli.options import FILES, Common, Format, Pair, option, with_common_options
+from seisinv.cli.call import Format
+from seisinv.cli.options import FILES, Common, Pair, option, with_common_options
 from seisinv.cli.process import import_numpy
 from seisinv.errors import printable
 
@@ -111,7 +112,7 @@ def posterior(
 ) -> None:
     """The posterior profile, with its uncertainty."""
     own = {"zones": zones, "prior": prior, "integrate_scale": integrate_scale}
-    common.run("posterior", traces, cubes=cube, realisations=realisations, **own)
+    common.call("posterior", traces, cubes=cube, realisations=realisations, **own)
 
 
 @command(INVERT, "simulate seis00.txt --draws 10000")
@@ -125,7 +126,7 @@ def simulate(
 ) -> None:
     """Draws and their exceedance volume: from the posterior, or the prior with no traces."""
     own = {"zones": zones, "prior": prior, "integrate_scale": integrate_scale}
-    common.run("simulate", traces or None, draws=draws, **own)
+    common.call("simulate", traces or None, draws=draws, **own)
 
 
 @command(INVERT, "zones seis01.txt --prior half-zero")
@@ -137,7 +138,9 @@ def zones(
     break_even: BreakEven = None,
 ) -> None:
     """The probability of a zone, and its top, base and thickness."""
-    common.run("zones", traces, prior=prior, integrate_scale=integrate_scale, break_even=break_even)
+    common.call(
+        "zones", traces, prior=prior, integrate_scale=integrate_scale, break_even=break_even
+    )
 
 
 @command(INVERT, "decide seis01.txt --break-even 12 --vary zones.prior=0.1,0.5,0.9")
@@ -149,7 +152,7 @@ def decide(
     break_even: BreakEven = None,
 ) -> None:
     """Invest or not, with the risk and the value of perfect information."""
-    common.run(
+    common.call(
         "decide", traces, prior=prior, integrate_scale=integrate_scale, break_even=break_even
     )
 
@@ -166,13 +169,13 @@ def scale(
     ] = None,
 ) -> None:
     """The posterior of an unknown factor on all variances."""
-    common.run("scale", traces, zone=zone)
+    common.call("scale", traces, zone=zone)
 
 
 @command(EXAMINE, "svd seis00.txt")
 def svd(common: Common, traces: OptionalTraces = None) -> None:
     """Singular values and vectors, and any traces in their coordinates."""
-    common.run("svd", traces or None)
+    common.call("svd", traces or None)
 
 
 @command(EXAMINE, "check seis00.txt")
@@ -184,7 +187,7 @@ def check(
     ] = None,
 ) -> None:
     """A permutation test, and whether the model with no zone fits."""
-    common.run("check", traces, permutations=permutations)
+    common.call("check", traces, permutations=permutations)
 
 
 @command(PREPARE, "info cube.sgy", "operator", "seed", "vary")
@@ -204,7 +207,7 @@ def info(
     ] = None,
 ) -> None:
     """What is read from a file."""
-    common.run("info", file, kind=kind)
+    common.call("info", file, kind=kind)
 
 
 command(PREPARE, calibrate.EXAMPLE)(calibrate.calibrate)

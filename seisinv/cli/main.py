@@ -4,11 +4,12 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import FrameType
 
-from seisinv.cli.process import helper_for, run_and_exit
+from seisinv.cli.call import Call
+from seisinv.cli.process import run_and_exit, started
 from seisinv.errors import SeisinvError, printable
-from seisinv.helper import Helper
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
@@ -20,15 +21,25 @@ def _fail(message: object) -> int:
     return 2
 
 
-def run(arguments: list[str], helper: Helper | None = None) -> int:
+def parse(arguments: list[str]) -> Call:
+    """Exits instead if typer has done all that was asked, or refused it."""
+    from seisinv.cli.commands import app_for
+
+    calls: list[Call] = []
+    try:
+        app_for(arguments)(arguments, prog_name="seisinv", obj=calls)
+    except SystemExit:
+        if not calls:
+            raise
+    return calls[0]
+
+
+def run(arguments: list[str], may_fork: bool = False) -> int:
     """Run a command line, and give its exit status."""
     try:
-        from seisinv.cli.commands import app_for
-        from seisinv.cli.options import Invocation
-
         try:
-            invocation = Invocation(["seisinv", *arguments], helper)
-            app_for(arguments)(arguments, prog_name="seisinv", obj=invocation)
+            with started(arguments, partial(parse, arguments), may_fork) as (call, helper):
+                return call.make(["seisinv", *arguments], helper)
         finally:
             sys.stdout.flush()
     except SystemExit as ending:
@@ -49,7 +60,6 @@ def run(arguments: list[str], helper: Helper | None = None) -> int:
         return _fail(
             f"{place}: {error.strerror or error}. Check the path, its permissions and the disk."
         )
-    return 0
 
 
 def _drop_output() -> int:
@@ -58,12 +68,7 @@ def _drop_output() -> int:
     return 0
 
 
-def _run_with_helper(arguments: list[str]) -> int:
-    with helper_for(arguments) as helper:
-        return run(arguments, helper)
-
-
-def main(runner: Callable[[list[str]], int] = _run_with_helper) -> None:
+def main(runner: Callable[[list[str]], int] | None = None) -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    run_and_exit(lambda: runner(sys.argv[1:]))
+    run_and_exit(partial(runner or partial(run, may_fork=True), sys.argv[1:]))

@@ -1,31 +1,21 @@
-"""The options that commands share, and running an API function with them."""
+"""The options that commands share, and the call to the API that they make up."""
 
 import inspect
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 
-import seisinv
-from seisinv.cli.process import import_numpy
+from seisinv.cli.call import Call, Format
 from seisinv.errors import ConfigError, printable
-from seisinv.helper import Helper
 
 MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
 FILES = "Text, .npy or SEG-Y files, or - for standard input."
 
 Pair = tuple[float, float] | None
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
 
 
 def option(*names: str, help: str, panel: str | None = None, metavar: str | None = None) -> Any:
@@ -34,15 +24,10 @@ def option(*names: str, help: str, panel: str | None = None, metavar: str | None
     )
 
 
-class Invocation(NamedTuple):
-    words: list[str]
-    helper: Helper | None
-
-
 @dataclass(frozen=True)
 class Common:
     context: typer.Context
-    """Its `obj` is an `Invocation`."""
+    """Its `obj` is a list, which gets the call."""
     config: Annotated[
         Path | None, option("--config", "-c", help="YAML settings.", panel=MODEL, metavar="FILE")
     ] = None
@@ -136,41 +121,25 @@ class Common:
         ),
     ] = None
 
-    def run(self, name: str, *arguments: Any, **own: Any) -> Any:
-        """Call the API's function of this name, and print its result."""
-        import_numpy()
-        from seisinv.present import terminal
-
-        with terminal.progress_bar(name) as progress:
-            result = getattr(seisinv, name)(
-                *arguments,
-                **({"config": self.config} if self.config else {}),
-                **{key: value for key, value in own.items() if value is not False},
-                set=_assignments(self.set or []),
-                vary=_varied(self.vary or []),
-                operator=self.operator,
-                angles=_angles(self.angles),
-                seed=self.seed,
-                out=self.out or True,
-                figures=not self.no_figures,
-                trace=self.trace,
-                inline=_span(self.inline, "--inline"),
-                crossline=_span(self.crossline, "--crossline"),
-                workers=self.workers,
-                scheduler=self.scheduler,
-                progress=progress,
-                command_line=self.context.obj.words,
-                helper=self.context.obj.helper,
-            )
-        if self.format is Format.TABLE:
-            terminal.print_tables(result)
-        else:
-            terminal.print_blocks(result.store, as_json=self.format is Format.JSON)
-        sys.stdout.flush()
-        for line in result.warnings:
-            print(f"seisinv: {line}", file=sys.stderr)
-        print(f"Results are in {printable(result.folder)}", file=sys.stderr)
-        return result
+    def call(self, name: str, *arguments: Any, **own: Any) -> None:
+        """Ask for the API's function of this name."""
+        options = dict(
+            **({"config": self.config} if self.config else {}),
+            **{key: value for key, value in own.items() if value is not False},
+            set=_assignments(self.set or []),
+            vary=_varied(self.vary or []),
+            operator=self.operator,
+            angles=_angles(self.angles),
+            seed=self.seed,
+            out=self.out or True,
+            figures=not self.no_figures,
+            trace=self.trace,
+            inline=_span(self.inline, "--inline"),
+            crossline=_span(self.crossline, "--crossline"),
+            workers=self.workers,
+            scheduler=self.scheduler,
+        )
+        self.context.obj.append(Call(name, arguments, options, self.format))
 
 
 def with_common_options(*omitted: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

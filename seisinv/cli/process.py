@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import NoReturn
 
+from seisinv.cli.call import Call
 from seisinv.helper import Helper, cores
 
 _WITHOUT_RESULT = {"keys", "report", "synth", "--help", "-h", "--version"}
@@ -36,17 +37,29 @@ def _skip_teardown(statuses: list[int]) -> None:
 
 
 @contextmanager
-def helper_for(arguments: list[str]) -> Iterator[Helper | None]:
-    """It starts before the arguments are parsed, so their meaning is a guess, which may be wrong.
+def started(
+    arguments: list[str], parse: Callable[[], Call], may_fork: bool
+) -> Iterator[tuple[Call, Helper | None]]:
+    """The call, and a helper that has loaded what draws or writes its result.
 
-    Only on Linux is it safe to fork a process that has loaded these libraries.
+    The helper starts before the arguments are parsed, so what they ask is a guess. Only on Linux is
+    it safe to fork a process that has loaded these libraries.
     """
-    helper = None
-    if sys.platform == "linux" and cores() > 1 and arguments and not _WITHOUT_RESULT & {*arguments}:
+    helper, draws = None, "--no-figures" not in arguments
+    has_result = bool(arguments) and _WITHOUT_RESULT.isdisjoint(arguments)
+    if may_fork and has_result and sys.platform == "linux" and cores() > 1:
         with suppress(OSError):
-            helper = Helper(_load_writer if "--no-figures" in arguments else _load_figures)
+            helper = Helper(_load_figures if draws else parse)
     try:
-        yield helper
+        if helper and not draws:
+            helper.start(_load_writer)
+            import_numpy()
+            import_module("seisinv.api.running")
+            call = helper.first_value()
+        else:
+            call = parse()
+            import_numpy()
+        yield call, helper
     finally:
         if helper:
             helper.end()
@@ -54,14 +67,12 @@ def helper_for(arguments: list[str]) -> Iterator[Helper | None]:
 
 def _load_writer() -> None:
     """Its first table takes polars longer than many later ones."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from seisinv.io.records import csv_bytes, from_rows
 
     csv_bytes(from_rows([{"text": "", "number": 0.0}]))
 
 
 def _load_figures() -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     _defer("scipy", "linalg", "special")
     import_numpy()
     import_module("seisinv.present.figures")

@@ -43,7 +43,7 @@ def prospect(
     ] = None,
 ) -> None:
     """The range of the volume, the chance of success, and where to drill."""
-    common.run(
+    common.call(
         "prospect",
         seismic,
         polygon=polygon,

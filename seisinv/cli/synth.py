@@ -34,4 +34,4 @@ def synth(
 ) -> None:
     """A seeded demo survey: cube, horizon, wells, truth and configs."""
     size = {"inlines": inlines, "crosslines": crosslines, "samples": samples}
-    common.run("synth", exercise=exercise, earth=earth, dim=dim, wells=wells, **size)
+    common.call("synth", exercise=exercise, earth=earth, dim=dim, wells=wells, **size)

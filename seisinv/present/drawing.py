@@ -19,7 +19,7 @@ def pngs(result: Result) -> list[Png]:
     from seisinv.present import figures
 
     with figures.style.styled():
-        return list(side_by_side(picture.png for picture in figures.draw(result)))
+        return side_by_side(picture.png for picture in figures.draw(result))
 
 
 def as_shown(result: Result) -> Result:

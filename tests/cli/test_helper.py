@@ -15,11 +15,11 @@ from tests.helpers import SEISINV, write
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or cores() < 2, reason="has no helper")
 
 LOADED = """
-import atexit, sys
+import sys
 from seisinv.cli import main, process
 {change}
 def run(arguments):
-    status = main._run_with_helper(arguments)
+    status = main.run(arguments, may_fork=True)
     print("LOADED", *sys.modules)
     return status
 main.main(run)
@@ -45,6 +45,7 @@ def results(folder):
     [
         ("zones seis01.txt seis02.txt", "matplotlib"),
         ("zones seis01.txt --no-figures", "polars"),
+        ("decide seis01.txt --set noise.variance=0.05 --no-figures", "typer"),
         ("decide seis01.txt --vary zones.prior=0.1,0.9", "matplotlib"),
         ("svd many.npy", "matplotlib"),
         ("posterior {demo}/survey.sgy -c {demo}/config.yaml", "matplotlib"),
@@ -65,7 +66,7 @@ def test_the_helper_gives_the_same_files(cli, demo, command, spared):
     "change",
     [
         "process._load_figures = lambda: 1 / 0",
-        "process._load_figures = process._load_writer = lambda: process.os._exit(9)",
+        "process._load_figures = lambda: process.os._exit(9)",
         "import seisinv.helper as h; h.os.fork = lambda: (_ for _ in ()).throw(BlockingIOError())",
     ],
 )
@@ -73,6 +74,14 @@ def test_what_the_helper_fails_to_do_is_done_without_it(cli, change):
     assert "matplotlib" in with_helper("zones seis01.txt -o helped", change)
     cli("zones seis01.txt -o alone")
     assert results("helped") == results("alone")
+
+
+@pytest.mark.parametrize("mistake", ["--prior", "--set noise", "--trace one", "--inline a:b"])
+def test_a_mistake_that_the_helper_meets_is_told_once(cli, mistake):
+    command = f"zones seis01.txt --no-figures {mistake}"
+    ended = subprocess.run([*SEISINV, *command.split()], capture_output=True, text=True)
+    cli(command, status=2)
+    assert (ended.returncode, ended.stderr.split()) == (2, cli.err.split())
 
 
 def test_a_refusal_leaves_no_process_behind():
