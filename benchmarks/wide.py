@@ -1,6 +1,7 @@
 """Time and memory over a range of sizes: `python -m benchmarks.wide [traces|surveys]`."""
 
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -67,7 +68,7 @@ def traces(folder):
 
     for count in (600, 100_000, 1_000_000):
         cube = write_cube(folder / "cube.sgy", count, exercise_traces)
-        for command in commands[: 2 if count > 100_000 else 7 if count == 600 else 6]:
+        for command in commands[:2] if count > 100_000 else commands:
             on_cube(f"`{command}`, {count:,} × 101", command, cube)
         on_cube(f"`zones`, {count:,} × 101, with figures", "zones", cube, figures=True)
         if count == 100_000:
@@ -91,7 +92,6 @@ def traces(folder):
             on_cube(
                 "`posterior --realisations 10`, the same", "posterior", cube, "--realisations", 10
             )
-            on_cube("`check`, 10,000 of them", "check", cube, "--inline", "1:20")
 
     np.savetxt(folder / "traces.txt", exercise_traces(100_000, np.random.default_rng(0)), "%.6f")
     measure(
@@ -137,39 +137,77 @@ def surveys(folder):
         here = folder / str(side)
         size = ["--inlines", side, "--crosslines", side]
         time_and_memory(SEISINV, "synth", "-o", here / "data", "--wells", 10, *size)
-        seismic, config = here / "data/survey.sgy", here / "runs/calibrate/config.yaml"
-        write_grid(here / "data/horizon.dat", seismic, here / "horizon.zmap")
-
-        def command(name, *options, config=config, here=here, seismic=seismic):
-            return SEISINV, name, seismic, "-c", config, "-o", here / "runs" / name, *options
-
-        def call(name, config=config, seismic=seismic):
-            code = f"import seisinv; seisinv.{name}({str(seismic)!r}, {str(config)!r})"
-            return sys.executable, "-c", code
-
-        work = {
-            "`calibrate`, ten wells": command("calibrate", config=here / "data/survey.yaml"),
-            "`decide`, three values of `--vary`": command(
-                "decide", "--vary", "zones.prior=0.2,0.5,0.8"
-            ),
-            "`decide`, a ZMAP horizon": command(
-                "decide", "--set", f"window.horizon={here / 'horizon.zmap'}"
-            ),
-            "`decide`": command("decide"),
-            "`posterior`": command("posterior"),
-            "`prospect`": command("prospect"),
-            "`report` of these": (SEISINV, "report", here / "runs"),
-            "`seisinv.decide`": call("decide"),
-            "`seisinv.posterior`": call("posterior"),
-            "`seisinv.prospect`": call("prospect"),
-        }
-        for name, each in work.items():
+        work = post_stack_work(here)
+        if side < 1000:
+            time_and_memory(SEISINV, "synth", "-o", here / "angles", "--angles", "8,20,32", *size)
+            work |= gather_work(here)
+        for name, (command, call) in work.items():
             if side == 1000 and name not in AT_FULL_SIZE:
-                found[name].append("")
                 continue
-            found.setdefault(name, []).append("{:.1f} s, {:.0f} MB".format(*time_and_memory(*each)))
-    for name, cells in found.items():
-        row(name, *cells)
+            for row_name, process in ((name, command), ("   from Python", call)):
+                cell = "{:.1f} s, {:.0f} MB".format(*time_and_memory(*process))
+                found.setdefault((name, row_name), []).append(cell)
+        shutil.rmtree(here)
+    for (_, name), cells in found.items():
+        row(name.strip(), *cells, *[""] * (3 - len(cells)))
+
+
+def both_ways(name, seismic, config, out, *options, **keywords):
+    """The command, and a process that makes the same call from Python."""
+    code = f"import seisinv; seisinv.{name}({str(seismic)!r}, {str(config)!r}, **{keywords!r})"
+    return (SEISINV, name, seismic, "-c", config, "-o", out, *options), (sys.executable, "-c", code)
+
+
+def post_stack_work(here):
+    seismic, runs, grid = here / "data/survey.sgy", here / "runs", here / "horizon.zmap"
+    write_grid(here / "data/horizon.dat", seismic, grid)
+
+    def run(name, *options, config=runs / "calibrate/config.yaml", **keywords):
+        return both_ways(name, seismic, config, runs / name, *options, **keywords)
+
+    report = f"import seisinv; seisinv.report({str(runs)!r})"
+    return {
+        "`calibrate`, ten wells": run("calibrate", config=here / "data/survey.yaml"),
+        "`decide`, three values of `--vary`": run(
+            "decide", "--vary", "zones.prior=0.2,0.5,0.8", vary={"zones.prior": [0.2, 0.5, 0.8]}
+        ),
+        "`decide`, a ZMAP horizon": run(
+            "decide", "--set", f"window.horizon={grid}", set={"window.horizon": str(grid)}
+        ),
+        "`decide`": run("decide"),
+        "`posterior`": run("posterior"),
+        "`prospect`": run("prospect"),
+        "`report` of these": ((SEISINV, "report", runs), (sys.executable, "-c", report)),
+    }
+
+
+def gather_work(here):
+    gathers, ranges = here / "gathers.sgy", [(5, 11), (17, 23), (29, 35)]
+    write_gathers(sorted(here.glob("angles/stack*.sgy")), ranges, gathers)
+
+    def run(name, config=here / "of-gathers/calibrate/config.yaml"):
+        out, option = here / "of-gathers" / name, ",".join(f"{a}:{b}" for a, b in ranges)
+        return both_ways(name, gathers, config, out, "--angles", option, angles=ranges)
+
+    return {
+        "`calibrate`, gathers of 12": run("calibrate", here / "angles/survey.yaml"),
+        "`decide`, those gathers": run("decide"),
+        "`posterior`, those gathers": run("posterior"),
+    }
+
+
+def write_gathers(stacks, ranges, path):
+    """Each stack's trace stands at four angles of its range."""
+    stores = [open_traces(each, Settings(), None).segy.store for each in stacks]
+    angles = np.concatenate([np.linspace(*each, 4) for each in ranges]).astype(">i4")
+    with path.open("wb") as file, stacks[0].open("rb") as first:
+        file.write(first.read(stores[0].offset))
+        for start in range(0, stores[0].count, 1000):
+            stop = min(start + 1000, stores[0].count)
+            traces = [each.records(start, stop, each.record) for each in stores]
+            gathers = np.repeat(np.stack(traces, axis=1, dtype=stores[0].record), 4, axis=1)
+            gathers["header"][..., 36:40] = angles.view(np.uint8).reshape(-1, 4)
+            file.write(gathers)
 
 
 def write_grid(picks, seismic, path):

@@ -9,9 +9,13 @@ import numpy as np
 from seisinv.core.arrays import Array, Indices
 from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.passes import Solved
+from seisinv.helper import cores
 from seisinv.io import cubes, records
 from seisinv.io.folder import SUMMARY, OutputFolder
 from seisinv.survey.lattice import Lattice
+
+_GRIDS_AT_ONCE = 2
+"""Each takes some hundred bytes for every cell."""
 
 Pieces = dict[str, list[Any]]
 """Bytes to append to each file."""
@@ -48,7 +52,7 @@ class Grids:
 
     def write(self, folder: OutputFolder, workers: int | None) -> None:
         known = [name for name, values in self._maps.items() if np.isfinite(values).any()]
-        texts = map_blocks(self._zmap, known, Execution(workers=workers))
+        texts = map_blocks(self._zmap, known, Execution(min(workers or cores(), _GRIDS_AT_ONCE)))
         for name, text in zip(known, texts, strict=True):
             folder.append(f"{name}.zmap", text)
 

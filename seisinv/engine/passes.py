@@ -16,8 +16,8 @@ from seisinv.io.records import Columns
 from seisinv.survey.blocks import Batch, Block
 from seisinv.survey.layout import Status
 
-BLOCK_VALUES = 1_200_000
-_BLOCK_TRACES = (30, 7000)
+BLOCK_VALUES = 1_800_000
+_BLOCK_TRACES = (30, 10_500)
 """Not powers of two: rows that long would all compete for the same lines of the cache."""
 
 _STATUS_WORDS = np.array([status.word for status in Status], object)
