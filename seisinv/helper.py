@@ -26,14 +26,14 @@ def cores() -> int:
 class Helper:
     """A forked process, which does `first` and then each further piece of work, in order."""
 
-    def __init__(self, first: Callable[[], Any]) -> None:
+    def __init__(self, first: Callable[[], Any], takes_more: bool = True) -> None:
         (requests, self._requests), (self._answers, answers) = _pipe(), _pipe()
         self._process = os.fork()
         if self._process == 0:
             try:
                 self._requests.close()
                 self._answers.close()
-                _serve(first, requests, answers)
+                _serve(first, requests if takes_more else None, answers)
             finally:
                 os._exit(0)
         requests.close()
@@ -57,7 +57,7 @@ class Helper:
         return work()
 
     def end(self) -> None:
-        """It is asked to stop, and not killed, so that matplotlib can unlock its font cache."""
+        """Closed pipes end it, and the signal sooner. Killed, it might leave its fonts locked."""
         self._answers.close()
         with suppress(BrokenPipeError):
             self._requests.close()
@@ -66,7 +66,7 @@ class Helper:
             os.waitpid(self._process, 0)
 
 
-def _serve(work: Callable[[], Any], requests: BinaryIO, answers: BinaryIO) -> None:
+def _serve(work: Callable[[], Any], requests: BinaryIO | None, answers: BinaryIO) -> None:
     """Silently, and holding no pipe whose reader waits for the end of the command's output."""
     global _is_in_helper
     _is_in_helper = True
@@ -74,9 +74,9 @@ def _serve(work: Callable[[], Any], requests: BinaryIO, answers: BinaryIO) -> No
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    while True:
-        _send(work(), answers)
-        work = pickle.load(requests)
+    _send(work(), answers)
+    while requests:
+        _send(pickle.load(requests)(), answers)
 
 
 def _send(value: Any, pipe: BinaryIO) -> None:
@@ -99,7 +99,8 @@ def side_by_side(works: Iterable[Callable[[], _Value]]) -> list[_Value]:
     for work in works:
         if len(running) >= min(cores(), _MOST_AT_ONCE):
             finish_oldest()
-        running += map(Helper, held)
+        # Each ends by itself: none would see its requests close while a later one holds them.
+        running += [Helper(each, takes_more=False) for each in held]
         held = [work]
     last = [work() for work in held]
     while running:

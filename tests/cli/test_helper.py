@@ -84,6 +84,20 @@ def test_a_mistake_that_the_helper_meets_is_told_once(cli, mistake):
     assert (ended.returncode, ended.stderr.split()) == (2, cli.err.split())
 
 
+def test_work_side_by_side_keeps_its_order_and_ends_without_any_signal():
+    code = """
+import signal
+from functools import partial
+from seisinv.helper import Helper, side_by_side
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+helper = Helper(partial(side_by_side, [partial(bytes, 40_000 * n) for n in range(9)]))
+print(*map(len, helper.first_value()))
+helper.end()
+"""
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
+    assert list(map(int, ended.stdout.split())) == [40_000 * n for n in range(9)]
+
+
 def test_a_refusal_leaves_no_process_behind():
     write("short.txt", "1 2 3")
     process = subprocess.Popen(
