@@ -197,7 +197,7 @@ class ZoneLikelihood:
         excess -= expected
         mean = np.zeros_like(expected)
         if self.contrast.covariance.any():
-            mean = reduce(np.add, (covariance[:, p] * each for p, each in enumerate(excess)))
+            mean = _applied(covariance, excess)
         mean += delta
         excess *= -delta - mean
         distance = reduce(np.add, excess)
@@ -239,6 +239,13 @@ class ZoneLikelihood:
         missed = q0 - fit.mean[0] * (2 * b0 - fit.mean[0] * g0)
         is_matched = possible & (missed <= evidence.slack)
         return fit._replace(distance=np.where(is_matched, fit.distance, np.inf))
+
+
+def _applied(matrices: Array, vectors: Array) -> Array:
+    """(p, p, candidates, traces or 1) times (p, candidates, traces), for each of the last two."""
+    if len(vectors) > 1 and matrices.shape[-1] == 1:
+        return (np.moveaxis(matrices[..., 0], 2, 0) @ vectors.swapaxes(0, 1)).swapaxes(0, 1)
+    return reduce(np.add, (matrices[:, p] * each for p, each in enumerate(vectors)))
 
 
 def _by_trace(constants: NDArray[Any], candidates: Candidates) -> NDArray[Any]:

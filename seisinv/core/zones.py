@@ -40,11 +40,17 @@ class ZonePosterior(NamedTuple):
     """`thickness` shared out among the classes of zone, (classes, thicknesses, traces)."""
 
 
+def _cumulative(marginal: Array) -> Array:
+    """Several times faster than `cumsum` down columns."""
+    cumulative = marginal.copy()
+    for row in range(1, len(cumulative)):
+        cumulative[row] += cumulative[row - 1]
+    return cumulative
+
+
 def quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> list[Indices]:
     """For each level and trace, the smallest value whose cumulative probability reaches it."""
-    cumulative = marginal[:-1].copy()
-    for row in range(1, len(cumulative)):  # Several times faster than cumsum down columns.
-        cumulative[row] += cumulative[row - 1]
+    cumulative = _cumulative(marginal[:-1])
     return [values[(cumulative < level).sum(axis=0, dtype=np.int16)] for level in levels]
 
 
@@ -52,7 +58,7 @@ def smooth_quantiles(
     marginal: Array, values: Indices, levels: Sequence[Array | float]
 ) -> list[Array]:
     """With each value's probability spread evenly over its cell. That of 1 reaches down to 0."""
-    cumulative, traces = np.cumsum(marginal, axis=0), np.arange(marginal.shape[1])
+    cumulative, traces = _cumulative(marginal), np.arange(marginal.shape[1])
     found = []
     for level in levels:
         row = (cumulative[:-1] < level).sum(axis=0, dtype=np.int16)

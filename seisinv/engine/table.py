@@ -1,14 +1,27 @@
 """A row of numbers for each trace, which one pass leaves for the next."""
 
+import os
 import tempfile
 import weakref
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 
 _IN_MEMORY_BYTES = 100_000_000
+
+
+def _reserve(file: BinaryIO, size: int) -> None:
+    """So that a full disk is an error here, and not a crash in a mapped page."""
+    if hasattr(os, "posix_fallocate"):
+        os.posix_fallocate(file.fileno(), 0, size)
+        return
+    zeros = bytes(2**22)
+    for _ in range(-(-size // len(zeros))):
+        file.write(zeros)
+    file.flush()
 
 
 class TraceTable:
@@ -22,11 +35,7 @@ class TraceTable:
             return
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        # Written out, so that a full disk is an error here and not a crash in a mapped page.
-        zeros = bytes(2**22)
-        for _ in range(-(-4 * traces * width // len(zeros))):
-            self._file.write(zeros)
-        self._file.flush()
+        _reserve(self._file, 4 * traces * width)
 
     def _rows(self) -> Array:
         """A file is mapped anew each time, so that its pages do not stay with the process."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress, count, repeat
 
 import numpy as np
 
@@ -71,20 +72,25 @@ class Rows:
 
 
 def find_rows(text: str, source: str) -> Rows:
-    original = _plain(text).splitlines()
+    text = _plain(text)
+    original = text.splitlines()
+    # Comments are mostly at the top, and a horizon can have millions of lines below them.
+    marked = len(text[: max(map(text.rfind, "#@!%/")) + 1].splitlines())
     lines = [
         _COMMENT.sub("", line) if "#" in line or line.lstrip()[:1] in "@!%/" else line
-        for line in original
+        for line in original[:marked]
     ]
+    lines += original[marked:]
     _strip_petrel_header(lines)
-    filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
+    filled = list(compress(count(), map(str.strip, lines, repeat(" \t,;"))))
     while filled and lines[filled[-1]].strip() in ("EOD", "EOB"):
         filled.pop()
     _strip_remarks(lines, filled)
-    first, are_labelled = _first_row([lines[number] for number in filled], source)
+    rows = [lines[number] for number in filled]
+    first, are_labelled = _first_row(rows, source)
     above = [number for number in filled[:first] if _WORD.search(lines[number])]
     return Rows(
-        text=[lines[number] for number in filled[first:]],
+        text=rows[first:],
         lines=np.array(filled[first:]) + 1,
         are_labelled=are_labelled,
         headings=[lines[number] for number in above],
