@@ -1,15 +1,33 @@
 """Missing samples at the ends of windows, integrated out.
 
 With a gap filled by its mean given the rest, `S⁻¹r` is zero in the gap and that of the shorter
-trace elsewhere. So the posterior mean and the misfit are exact, with no new factorisation.
+trace elsewhere. So the posterior mean and the misfit are exact, with no new model.
 """
 
-from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
-from seisinv.core.arrays import Array, Indices
-from seisinv.core.gaussian import DataModel
+from seisinv.core.arrays import Array, Indices, Mask
+from seisinv.core.gaussian import DataModel, factorise
+
+
+class _Nest(NamedTuple):
+    """Traces whose gaps are each a leading part of one list of samples.
+
+    A leading part of a Cholesky factor is the factor of that part, so one factor serves them all.
+    """
+
+    traces: Indices
+    samples: Indices
+    root: Array
+    """`R`, with `RᵀR` the covariance of the samples given the rest."""
+    log_scales: Array
+    """For each row of `R`; they add up to the logarithm of its determinant."""
+    counts: Mask
+    """The rows of `R` that belong to each trace's gap, (traces, rows)."""
 
 
 class Gaps:
@@ -18,39 +36,49 @@ class Gaps:
         self._model, self._ends, self._stacks = model, ends, stacks
         self.count = stacks * ends.sum(axis=1)
 
-    def _patterns(self) -> Iterator[tuple[Indices, Indices, Array]]:
-        """The traces that share a gap, its samples, and the precision among them."""
-        samples = np.tile(np.arange(self._model.samples // self._stacks), self._stacks)
-        patterns, numbers = np.unique(self._ends, axis=0, return_inverse=True)
-        for number, (first, last) in enumerate(patterns):
-            gap = np.flatnonzero((samples < first) | (samples > samples[-1] - last))
-            if len(gap):
-                traces = np.flatnonzero(numbers.ravel() == number)
-                yield traces, gap, self._model.precision[np.ix_(gap, gap)]
+    @cached_property
+    def _nests(self) -> list[_Nest]:
+        """By the gap at the end. A singular model has no Cholesky factor, and so goes by both."""
+        muted = np.flatnonzero(self.count)
+        shared = self._ends[muted] if len(self._model.null_space) else self._ends[muted, 1:]
+        kinds, numbers = np.unique(shared, axis=0, return_inverse=True)
+        return [self._nest(muted[numbers.ravel() == number]) for number in range(len(kinds))]
 
-    def _solved(self, precision: Array, values: Array) -> Array:
+    def _nest(self, traces: Indices) -> _Nest:
+        length, (first, last) = self._model.samples // self._stacks, self._ends[traces].max(axis=0)
+        rest = max(length - last, 0)
+        times = np.r_[rest:length, : min(first, rest)]
+        samples = (times[:, None] + length * np.arange(self._stacks)).ravel()
+        precision = self._model.precision[np.ix_(samples, samples)]
         if len(self._model.null_space):
-            return np.linalg.lstsq(precision, values)[0]
-        return np.linalg.solve(precision, values)
+            root, _, log_determinant = factorise(precision)
+            log_scales = np.full(len(root), -log_determinant / 2 / max(len(root), 1))
+        else:
+            root = linalg.lapack.dtrtri(linalg.cholesky(precision, lower=True), lower=True)[0]
+            log_scales = np.log(np.diag(root))
+        counts = np.arange(len(root)) < self.count[traces, None]
+        return _Nest(traces, samples, root, log_scales, counts)
 
     def filled(self, residuals: Array) -> Array:
         filled = residuals.copy()
-        for traces, gap, precision in self._patterns():
-            pull = self._model.precision[gap] @ residuals[traces].T
-            filled[np.ix_(traces, gap)] -= self._solved(precision, pull).T
+        for nest in self._nests:
+            pull = residuals[nest.traces] @ self._model.precision[nest.samples].T
+            filled[np.ix_(nest.traces, nest.samples)] -= (
+                pull @ nest.root.T * nest.counts
+            ) @ nest.root
         return filled
 
     def log_evidence_change(self) -> Array:
         """From the density of a filled trace to that of its recorded samples."""
-        change = np.zeros(len(self._ends))
-        for traces, gap, precision in self._patterns():
-            change[traces] = (len(gap) * np.log(2 * np.pi) - np.linalg.slogdet(precision)[1]) / 2
+        change = self.count * np.log(2 * np.pi) / 2
+        for nest in self._nests:
+            change[nest.traces] += nest.counts @ nest.log_scales
         return change
 
     def added_variance(self, loading: Array) -> Array:
         """What the missing samples would have taught of `whitened @ loading`, (traces, columns)."""
         added = np.zeros((len(self._ends), loading.shape[1]))
-        for traces, gap, precision in self._patterns():
-            gain = self._model.whitener[:, gap].T @ loading
-            added[traces] = (gain * self._solved(precision, gain)).sum(axis=0)
+        for nest in self._nests:
+            gain = self._model.whitener[:, nest.samples].T @ loading
+            added[nest.traces] = nest.counts @ (nest.root @ gain) ** 2
         return added

@@ -131,23 +131,37 @@ def test_smooth_quantiles_are_those_of_the_density():
     )
 
 
-def test_gaps_equal_the_model_of_the_recorded_samples():
+@pytest.mark.parametrize("stacks", [1, 2])
+def test_gaps_equal_the_model_of_the_recorded_samples(stacks):
     rng = np.random.default_rng(0)
     operator, prior = rng.normal(size=(12, 15)), reference.random_covariance(rng, 15, 15)
-    noise, traces = reference.random_covariance(rng, 12, 12), rng.normal(size=(3, 12))
-    model, ends = LinearModel(operator, prior, noise), np.array([[0, 0], [3, 0], [2, 4]])
-    gaps = Gaps(model, ends)
+    noise, traces = reference.random_covariance(rng, 12, 12), rng.normal(size=(6, 12))
+    model = LinearModel(operator, prior, noise)
+    ends = np.array([[0, 0], [3, 0], [1, 0], [2, 3], [0, 3], [1, 1]])
+    gaps = Gaps(model, ends, stacks)
     whitened = model.whiten(gaps.filled(traces))
     evidence = model.log_evidence((whitened**2).sum(axis=1)) + gaps.log_evidence_change()
     variance = model.posterior_variance + gaps.added_variance(model.loading)
     for row, (first, last) in enumerate(ends):
-        kept = slice(first, 12 - last)
-        seen = operator[kept], np.zeros(15), prior, noise[kept, kept], traces[row, kept]
+        kept = np.arange(12).reshape(stacks, -1)[:, first : 12 // stacks - last].ravel()
+        seen = operator[kept], np.zeros(15), prior, noise[kept][:, kept], traces[row, kept]
         mean, covariance = reference.dense_posterior(*seen)
         np.testing.assert_allclose(whitened[row] @ model.loading, mean, atol=1e-9)
         np.testing.assert_allclose(variance[row], np.diag(covariance), atol=1e-9)
-        density = reference.log_density(traces[row, kept], model.data_covariance[kept, kept])
+        density = reference.log_density(traces[row, kept], model.data_covariance[kept][:, kept])
         assert evidence[row] == pytest.approx(density)
+
+
+def test_muted_samples_of_a_singular_model_are_filled_to_the_least_misfit():
+    rng = np.random.default_rng(1)
+    model, traces = DataModel(reference.random_covariance(rng, 12, 4)), rng.normal(size=(3, 12))
+    ends = np.array([[2, 0], [6, 0], [1, 2]])
+    for filled, trace, (first, last) in zip(
+        Gaps(model, ends).filled(traces), traces, ends, strict=True
+    ):
+        kept = slice(first, 12 - last)
+        np.testing.assert_array_equal(filled[kept], trace[kept])
+        np.testing.assert_allclose(np.delete(model.precision @ filled, kept), 0, atol=1e-8)
 
 
 @pytest.mark.parametrize("per_sample", [1, 2, 3])
