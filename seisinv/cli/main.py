@@ -34,11 +34,11 @@ def parse(arguments: list[str]) -> Call:
     return calls[0]
 
 
-def run(arguments: list[str], may_fork: bool = False) -> int:
+def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
         try:
-            with started(arguments, partial(parse, arguments), may_fork) as (call, helper):
+            with started(arguments, partial(parse, arguments)) as (call, helper):
                 return call.make(["seisinv", *arguments], helper)
         finally:
             sys.stdout.flush()
@@ -68,7 +68,7 @@ def _drop_output() -> int:
     return 0
 
 
-def main(runner: Callable[[list[str]], int] | None = None) -> None:
+def main(runner: Callable[[list[str]], int] = run) -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    run_and_exit(partial(runner or partial(run, may_fork=True), sys.argv[1:]))
+    run_and_exit(partial(runner, sys.argv[1:]))

@@ -5,6 +5,7 @@ import gc
 import importlib.util
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -16,7 +17,14 @@ from seisinv.helper import Helper, cores
 _WITHOUT_RESULT = {"keys", "report", "synth", "--help", "-h", "--version"}
 
 
+def _is_fresh() -> bool:
+    """Not so in a program or a notebook that runs the command as one of its steps."""
+    return "numpy" not in sys.modules and threading.active_count() == 1
+
+
 def run_and_exit(program: Callable[[], int]) -> NoReturn:
+    if not _is_fresh():
+        sys.exit(program())
     # Idle BLAS threads otherwise spin for a tenth of a second, on cores that blocks need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     # Imports make many objects that all live to the end, so there is no garbage among them.
@@ -38,7 +46,7 @@ def _skip_teardown(statuses: list[int]) -> None:
 
 @contextmanager
 def started(
-    arguments: list[str], parse: Callable[[], Call], may_fork: bool
+    arguments: list[str], parse: Callable[[], Call]
 ) -> Iterator[tuple[Call, Helper | None]]:
     """The call, and a helper that has loaded what draws or writes its result.
 
@@ -47,7 +55,7 @@ def started(
     """
     helper, draws = None, "--no-figures" not in arguments
     has_result = bool(arguments) and _WITHOUT_RESULT.isdisjoint(arguments)
-    if may_fork and has_result and sys.platform == "linux" and cores() > 1:
+    if has_result and _is_fresh() and sys.platform == "linux" and cores() > 1:
         with suppress(OSError):
             helper = Helper(_load_figures if draws else parse)
     try:

@@ -158,4 +158,5 @@ class TraceFile:
 
 def line_step(numbers: Indices) -> int:
     """The increment between line numbers."""
-    return int(np.gcd.reduce(np.diff(np.unique(numbers)), initial=0)) or 1
+    steps = np.diff(numbers.astype(np.int64))
+    return int(np.gcd.reduce(steps[steps != 0], initial=0)) or 1

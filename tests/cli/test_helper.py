@@ -19,7 +19,7 @@ import sys
 from seisinv.cli import main, process
 {change}
 def run(arguments):
-    status = main.run(arguments, may_fork=True)
+    status = main.run(arguments)
     print("LOADED", *sys.modules)
     return status
 main.main(run)
