@@ -24,7 +24,8 @@ from seisinv.results.varied import has_succeeded
 from seisinv.survey.blocks import file_name
 
 _NAMED_FILES = 4
-_MOST_RECORDS_SENT = 150_000
+_MOST_VALUES_SENT = 4_000_000
+"""To a helper, where they take memory a second time."""
 
 
 def input_name(given: object) -> str:
@@ -54,6 +55,13 @@ def default_folder(
     return OutputFolder(path.with_name(f"{path.name}-{mark:08x}"), command, protected)
 
 
+def _values_in(result: Result) -> int:
+    details = result.details if result.is_shown_by_trace else []
+    groups = [group for each in details for group in (each.arrays, *each.tables.values())]
+    in_details = sum(np.size(values) for group in groups for values in group.values())
+    return len(result) * len(result.fields) + in_details
+
+
 def _start_tables(
     result: Result, folder: OutputFolder, helper: Helper | None
 ) -> Callable[[], dict[str, bytes]]:
@@ -73,8 +81,10 @@ def save(
     result: Result, folder: OutputFolder, manifest: Manifest, draws: bool, helper: Helper | None
 ) -> None:
     """The helper draws the figures or, with none to draw, spells the tables of a short run."""
+    if helper and _values_in(result) > _MOST_VALUES_SENT:
+        helper = None
     figures: Callable[[], list[Png]] = partial(pngs, result) if draws else list
-    if helper and draws and len(result) <= _MOST_RECORDS_SENT:
+    if helper and draws:
         figures = helper.start(partial(pngs, as_shown(result)))
     tables = _start_tables(result, folder, helper if is_few(len(result)) and not draws else None)
     if isinstance(result, SynthResult):
