@@ -243,7 +243,7 @@ def speed(folder, traces):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("parts", nargs="*", default=["maps", "volve", "speed"])
+    parser.add_argument("parts", nargs="*", default=["maps", "volve"])
     parser.add_argument("--traces", type=int, default=40_000)
     parser.add_argument("--dim", action="store_true", help="Map sands of half the contrast.")
     given = parser.parse_args()
