@@ -79,3 +79,13 @@ def test_data_that_are_too_quiet_are_not_called_strong():
     result = seisinv.scale("data/seis00.txt", set=changes)
     assert result.record["rejected_as"] == "too quiet"
     assert "far weaker" in result.findings[0]
+
+
+def test_check_on_many_traces_agrees_with_each_trace_alone():
+    traces = np.random.default_rng(2).normal(0, 0.3, (1000, 101))
+    traces[0, 50], traces[1] = 9, 0.3
+    together = seisinv.check(traces, operator="data/A.txt")["permutation_p"][:40]
+    alone = seisinv.check(traces[:40], operator="data/A.txt")["permutation_p"]
+    assert together[0] == alone[0] and np.isnan(together[1])
+    assert (together[2:] != alone[2:]).any()
+    np.testing.assert_allclose(together, alone, atol=0.02)  # Four sds of a p near one half.

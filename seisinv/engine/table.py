@@ -3,6 +3,7 @@
 import os
 import tempfile
 import weakref
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +16,7 @@ _IN_MEMORY_BYTES = 100_000_000
 
 def _reserve(file: BinaryIO, size: int) -> None:
     """So that a full disk is an error here, and not a crash in a mapped page."""
-    if hasattr(os, "posix_fallocate"):
+    with suppress(AttributeError, OSError):  # Not every system or disk can do it at once.
         os.posix_fallocate(file.fileno(), 0, size)
         return
     zeros = bytes(2**22)
