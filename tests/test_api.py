@@ -89,3 +89,12 @@ def test_check_on_many_traces_agrees_with_each_trace_alone():
     assert together[0] == alone[0] and np.isnan(together[1])
     assert (together[2:] != alone[2:]).any()
     np.testing.assert_allclose(together, alone, atol=0.02)  # Four sds of a p near one half.
+
+
+def test_cubes_are_refused_once_the_traces_have_changed_a_little():
+    traces = np.random.default_rng(0).normal(0, 0.3, (20, 101))
+    np.save("data/many.npy", traces)
+    result = seisinv.posterior("data/many.npy", out="run", figures=False)
+    np.save("data/many.npy", traces * (1 + 2e-6))
+    with pytest.raises(seisinv.SeisinvError, match="have changed"):
+        _ = result.cubes

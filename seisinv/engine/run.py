@@ -80,7 +80,7 @@ def run(job: Job, survey: Survey, context: Context, quicker: Job | None = None) 
 
     if folder and grids:
         grids.write(folder, context.execution.workers)
-    extras = _Replay(job, survey, totals)
+    extras = _Replay(job, survey, totals, tolerance=1e-5 if quicker else 1e-6)
     if keeps_cubes:
         extras.cubes = cubes.stacked()
     if few:
@@ -138,8 +138,9 @@ def _blocks(job: Job, survey: Survey) -> Iterator[Block]:
 class _Replay:
     """Extras that a further pass over the same traces gives."""
 
-    def __init__(self, job: Job, survey: Survey, totals: Totals) -> None:
-        self._job, self._survey, self._totals = job, survey, totals
+    def __init__(self, job: Job, survey: Survey, totals: Totals, tolerance: float) -> None:
+        """Misfits that differ from the first pass's by more than this share mean other traces."""
+        self._job, self._survey, self._totals, self._tolerance = job, survey, totals, tolerance
 
     @cached_property
     def arrays(self) -> Arrays:
@@ -163,5 +164,5 @@ class _Replay:
         job, totals = self._job, Totals()
         run_pass(solve, _blocks(job, self._survey), [sink, totals], Execution(), job.skips_constant)
         before, now = (each.tally.ranges.get("misfit", ()) for each in (self._totals, totals))
-        if len(before) != len(now) or not np.allclose(before, now, rtol=1e-5, atol=0):
+        if len(before) != len(now) or not np.allclose(before, now, rtol=self._tolerance, atol=0):
             raise InputError("The traces have changed since this result was made. Run it again.")
