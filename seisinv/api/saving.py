@@ -15,7 +15,7 @@ from seisinv.helper import Helper
 from seisinv.io.files import STANDARD_INPUT, label
 from seisinv.io.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
 from seisinv.io.manifest import relative_path
-from seisinv.io.records import Columns, csv_bytes, csv_files
+from seisinv.io.records import Columns, csv_files, csv_pieces
 from seisinv.model.inputs import Inputs
 from seisinv.present.drawing import Png, as_shown, pngs
 from seisinv.results.base import Result, is_few
@@ -69,8 +69,8 @@ def _start_tables(
     if is_few(len(result)):
         tables[SUMMARY] = list(result.store)
     elif not folder.has(SUMMARY):
-        for index, block in enumerate(result.store):
-            folder.append(SUMMARY, csv_bytes(block, header=index == 0))
+        for text in csv_pieces(result.store):
+            folder.append(SUMMARY, text)
     if result.is_shown_by_trace:
         tables |= {f"{name}.csv": [table] for name, table in result.tables.items()}
     texts = partial(csv_files, tables)

@@ -145,7 +145,7 @@ class ZonesJob(Job):
     def for_section(self, batch: Batch) -> Answer:
         posterior, grid = self.posterior(batch), self._grid
         answer = self._answer(batch, posterior)
-        answer.cubes["data"] = batch.values[:, : self.model.operator.data_samples]
+        answer.cubes["data"] = self.first_stack(batch)
         tops = self._quantiles(posterior.top, grid.tops, (10, 90))
         bases = self._quantiles(posterior.base, grid.bases, (10, 90))
         for level, top, base in zip((10, 90), tops, bases, strict=True):

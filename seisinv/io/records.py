@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -95,12 +95,14 @@ def csv_bytes(columns: Columns, header: bool = True, separator: str = ",") -> by
     return buffer.getvalue()
 
 
+def csv_pieces(blocks: Iterable[Columns]) -> Iterator[bytes]:
+    """One table, a block at a time."""
+    return (csv_bytes(block, header=index == 0) for index, block in enumerate(blocks))
+
+
 def csv_files(tables: Mapping[str, Sequence[Columns]]) -> dict[str, bytes]:
     """The whole of each, from its blocks."""
-    return {
-        name: b"".join(csv_bytes(block, header=index == 0) for index, block in enumerate(blocks))
-        for name, blocks in tables.items()
-    }
+    return {name: b"".join(csv_pieces(blocks)) for name, blocks in tables.items()}
 
 
 def json_bytes(columns: Columns) -> bytes:

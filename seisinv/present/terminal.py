@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from seisinv.io.records import Columns, Record, csv_bytes, json_bytes
+from seisinv.io.records import Columns, Record, csv_pieces, json_bytes
 from seisinv.present.numbers import number
 from seisinv.results.base import Result
 from seisinv.results.varied import VariedResult
@@ -21,8 +21,7 @@ _SIDE_BY_SIDE = 3
 
 def print_blocks(blocks: Iterable[Columns], as_json: bool) -> None:
     """Records as JSON Lines or CSV."""
-    for index, columns in enumerate(blocks):
-        text = json_bytes(columns) if as_json else csv_bytes(columns, index == 0)
+    for text in map(json_bytes, blocks) if as_json else csv_pieces(blocks):
         sys.stdout.buffer.write(text)
 
 

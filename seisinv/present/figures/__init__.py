@@ -35,10 +35,10 @@ _DRAWERS: dict[str, Callable[[Any], Iterator[Picture]]] = {
 
 def draw(result: Result) -> Iterator[Picture]:
     """One at a time, so that each can be saved and let go."""
-    if isinstance(result, VariedResult):
-        yield from varied.draw(result)
-        return
     with styled():
+        if isinstance(result, VariedResult):
+            yield from varied.draw(result)
+            return
         if isinstance(result, Inversion) and result.section is not None:
             yield from survey.survey(result)
         if result.is_shown_by_trace or isinstance(result, SvdResult):

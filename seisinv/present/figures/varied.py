@@ -18,7 +18,6 @@ from seisinv.present.figures.style import (
     panels,
     position_label,
     profile_name,
-    styled,
 )
 from seisinv.present.numbers import number
 from seisinv.present.words import name_of
@@ -55,11 +54,10 @@ _TICKED_VALUES = 8
 
 
 def draw(result: VariedResult) -> Iterator[Picture]:
-    with styled():
-        if result.headlines:
-            yield _answers(result)
-        if result.command == "posterior" and len(result.details) == len(result.outcomes):
-            yield _profiles(result)
+    if result.headlines:
+        yield _answers(result)
+    if result.command == "posterior" and len(result.details) == len(result.outcomes):
+        yield _profiles(result)
 
 
 def _answers(result: VariedResult) -> Picture:
