@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -107,8 +108,6 @@ def _recycle_memory() -> None:
 
 @contextmanager
 def _threads(task: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
-    from concurrent.futures import ThreadPoolExecutor
-
     _recycle_memory()
     pool = ThreadPoolExecutor(workers)
     with one_blas_thread():

@@ -14,11 +14,11 @@ def one_blas_thread() -> Iterator[None]:
     With a limit each, two runs would each restore what the other had set. Nor can the last to leave
     lift it, since threadpoolctl ignores every thread but the one that set it.
     """
+    from threadpoolctl import threadpool_limits
+
     if not _is_held.acquire(blocking=False):
         yield
         return
-    from threadpoolctl import threadpool_limits
-
     try:
         with threadpool_limits(1, user_api="blas"):
             yield

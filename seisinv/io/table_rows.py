@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import compress, count, repeat
 
 import numpy as np
 
@@ -82,7 +81,7 @@ def find_rows(text: str, source: str) -> Rows:
     ]
     lines += original[marked:]
     _strip_petrel_header(lines)
-    filled = list(compress(count(), map(str.strip, lines, repeat(" \t,;"))))
+    filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
     while filled and lines[filled[-1]].strip() in ("EOD", "EOB"):
         filled.pop()
     _strip_remarks(lines, filled)

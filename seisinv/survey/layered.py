@@ -134,7 +134,7 @@ def _means(
     before = np.minimum(places.astype(np.intp), len(times) - 2)
     first, traces = before.min(), np.arange(len(flat))[:, None]
     blended = weights @ curves[:, first : before.max() + 2]
-    low, high = (at(blended, traces, before - (first - each)) for each in (0, 1))
+    low, high = (at(blended, traces, before - first + each) for each in (0, 1))
     means = low + (places - before) * (high - low)
     means[is_unplaced] = np.nan
     return means
