@@ -8,10 +8,10 @@ from seisinv.core import wavelet
 from seisinv.core.arrays import rms
 from seisinv.core.covariance import correlation_matrix
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.grid import ZoneBasis, ZoneGrid
-from seisinv.core.likelihood import Contrast, ZoneLikelihood
 from seisinv.core.scale import InverseGamma
-from seisinv.core.zones import ZoneModel
+from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
+from seisinv.core.zones.posterior import ZoneModel
 
 SAMPLES = np.arange(101)
 PRIOR = correlation_matrix("exponential", 101, 20)

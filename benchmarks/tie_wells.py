@@ -7,12 +7,12 @@ import numpy as np
 from scipy import ndimage, signal
 
 from benchmarks.common import CROSSLINES, write_cube
-from seisinv.calibration.logs import TimeLog
-from seisinv.calibration.well_times import read_well
+from seisinv.calibration.wells.logs import TimeLog
+from seisinv.calibration.wells.times import read_well
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.core import wavelet
-from seisinv.io.wells import read_logs
+from seisinv.io.wells.logs import read_logs
 
 STEP = 4.0
 FINE = 0.25

@@ -17,7 +17,7 @@ import seisinv
 from benchmarks import tie_wells
 from benchmarks.common import heading, row
 from benchmarks.tie_peers import Z80, compare, filled, with_pylops
-from seisinv.calibration.tied_wavelet import half_turn
+from seisinv.calibration.tie.tied_wavelet import half_turn
 from seisinv.core.arrays import rms
 
 ERRORS = ("background", "whole", "peer_whole", "crossed", "peer_crossed")

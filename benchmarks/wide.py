@@ -23,8 +23,8 @@ from benchmarks.common import (
     write_cube,
 )
 from seisinv.config.schema import Settings
-from seisinv.io.grids import zmap_bytes
 from seisinv.io.inputs import open_traces
+from seisinv.io.surfaces.grids import zmap_bytes
 from seisinv.survey.lattice import lattice_of
 
 AT_FULL_SIZE = ("`calibrate`, ten wells", "`decide`", "`prospect`")

@@ -20,9 +20,9 @@ with atheris.instrument_imports(include=["seisinv"]):
     import seisinv.api.tools
     from seisinv.config.values import Source
     from seisinv.config.wells import Well
-    from seisinv.io.polygons import read_polygon
-    from seisinv.io.time_depth import read_time_depth
-    from seisinv.io.wells import read_logs
+    from seisinv.io.surfaces.polygons import read_polygon
+    from seisinv.io.wells.logs import read_logs
+    from seisinv.io.wells.time_depth import read_time_depth
 
 from tests.helpers import ALONG_HORIZON, FIELD, write, write_segy, zone_traces
 

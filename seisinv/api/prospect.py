@@ -69,7 +69,7 @@ def prospect(
 def _run(inputs: Inputs, settings: Settings, context: Context) -> ProspectResult:
     from seisinv.appraisal.shared_errors import TieErrors
     from seisinv.commands.prospect import ProspectOptions, prospect
-    from seisinv.io.polygons import read_polygon
+    from seisinv.io.surfaces.polygons import read_polygon
 
     if settings.operator is not None:
         raise ConfigError(

@@ -23,7 +23,7 @@ from seisinv.config.settings import named_files
 from seisinv.engine.execution import Execution
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, InputError, printable
-from seisinv.io.folder import Manifest, OutputFolder
+from seisinv.io.runs.folder import Manifest, OutputFolder
 from seisinv.model.inputs import Inputs
 from seisinv.model.operator_file import with_operator
 from seisinv.present import words

@@ -16,9 +16,9 @@ from seisinv.config.values import Source
 from seisinv.config.version import FORMAT_VERSION
 from seisinv.errors import OutputError
 from seisinv.io.files import label
-from seisinv.io.fingerprint import SMALL_FILE_BYTES, Fingerprint, State
-from seisinv.io.folder import OutputFolder, read_manifest
-from seisinv.io.manifest import relative_path
+from seisinv.io.runs.fingerprint import SMALL_FILE_BYTES, Fingerprint, State
+from seisinv.io.runs.folder import OutputFolder, read_manifest
+from seisinv.io.runs.manifest import relative_path
 
 _FILE_NAMES = {"wavelet.file": "wavelet", "prior.mean": "background"}
 

@@ -13,9 +13,9 @@ from seisinv.config.schema import Settings
 from seisinv.errors import OutputError, printable
 from seisinv.helper import Helper
 from seisinv.io.files import STANDARD_INPUT, label
-from seisinv.io.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
-from seisinv.io.manifest import relative_path
 from seisinv.io.records import Columns, csv_files, csv_pieces
+from seisinv.io.runs.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
+from seisinv.io.runs.manifest import relative_path
 from seisinv.model.inputs import Inputs
 from seisinv.present.drawing import Png, as_shown, pngs
 from seisinv.results.base import Result, is_few

@@ -24,8 +24,8 @@ from seisinv.engine.run import Context
 from seisinv.engine.sinks import Cubes
 from seisinv.errors import SeisinvError, printable
 from seisinv.io.files import STANDARD_INPUT, locate
-from seisinv.io.folder import CONFIG
 from seisinv.io.records import Columns, csv_bytes, from_rows, length
+from seisinv.io.runs.folder import CONFIG
 from seisinv.model.inputs import Inputs
 from seisinv.present import words
 from seisinv.results.base import Detail, Held, Result

@@ -60,7 +60,7 @@ def _open(inputs: Inputs, settings: Settings, needs: Sequence[str]) -> Problem:
 
     def measure(well: Well) -> float | None:
         """For a config that was saved without the zone's times."""
-        from seisinv.calibration.well_site import logged_thickness_ms
+        from seisinv.calibration.wells.site import logged_thickness_ms
 
         files = [each.path for each in (well.las, well.time_depth) if each and each.path]
         return logged_thickness_ms(well, settings) if all(map(Path.is_file, files)) else None

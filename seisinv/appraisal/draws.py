@@ -15,7 +15,7 @@ from seisinv.appraisal.pay import Pay
 from seisinv.appraisal.regions import Maps
 from seisinv.appraisal.shared_errors import SOURCES, SharedErrors
 from seisinv.core.arrays import Array, Indices, Mask
-from seisinv.core.fields import SmoothField
+from seisinv.core.lateral.fields import SmoothField
 from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.table import TraceTable
 from seisinv.survey.lattice import Lattice

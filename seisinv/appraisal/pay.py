@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.zones import ZonePosterior, smooth_quantiles
+from seisinv.core.zones.posterior import ZonePosterior, smooth_quantiles
 from seisinv.model.axis import EdgeAxis
 
 SCORES = np.linspace(-3.2, 3.2, 17)

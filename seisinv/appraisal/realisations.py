@@ -6,8 +6,8 @@ from seisinv.appraisal.draws import Realised
 from seisinv.appraisal.regions import Maps
 from seisinv.core.arrays import Array
 from seisinv.engine.table import TraceTable
-from seisinv.io.folder import OutputFolder
 from seisinv.io.records import horizon_bytes
+from seisinv.io.runs.folder import OutputFolder
 from seisinv.survey.layout import Part
 
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from seisinv.calibration import blind
 from seisinv.calibration.from_wells import from_wells
-from seisinv.calibration.search import dominant_period
-from seisinv.calibration.well_site import FEWEST_SAMPLES
+from seisinv.calibration.tie.search import dominant_period
+from seisinv.calibration.wells.site import FEWEST_SAMPLES
 from seisinv.config.files import Axis
 from seisinv.config.schema import Settings, Wavelet, with_exercise_defaults
 from seisinv.core.arrays import Array

@@ -5,15 +5,15 @@ from dataclasses import replace as changed
 import numpy as np
 from msgspec.structs import replace
 
-from seisinv.calibration.angle_records import add_angles
-from seisinv.calibration.angle_tie import nearest_stack, tie_angles
-from seisinv.calibration.elastic_logs import Parameter, elastic_parameters, elastic_prior
-from seisinv.calibration.tie_records import well_details
-from seisinv.calibration.well_background import WellBackground, well_background
-from seisinv.calibration.well_prior import WellPrior
-from seisinv.calibration.well_tie import WellTie, tie_wells
-from seisinv.calibration.well_zones import described_well, logged_zone, zone_estimate
-from seisinv.calibration.zone_classes import found_classes
+from seisinv.calibration.priors.background import WellBackground, well_background
+from seisinv.calibration.priors.classes import found_classes
+from seisinv.calibration.priors.elastic import Parameter, elastic_parameters, elastic_prior
+from seisinv.calibration.priors.layering import WellPrior
+from seisinv.calibration.priors.zones import described_well, logged_zone, zone_estimate
+from seisinv.calibration.tie.angle_records import add_angles
+from seisinv.calibration.tie.angles import nearest_stack, tie_angles
+from seisinv.calibration.tie.judging import WellTie, tie_wells
+from seisinv.calibration.tie.records import well_details
 from seisinv.config.elastic import Elastic
 from seisinv.config.files import Axis, Window
 from seisinv.config.schema import Settings

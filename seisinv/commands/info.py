@@ -16,15 +16,15 @@ from seisinv.engine.run import Context
 from seisinv.engine.section import line_through
 from seisinv.errors import InputError, printable
 from seisinv.io.files import label
-from seisinv.io.horizons import read_horizon
 from seisinv.io.inputs import open_traces
 from seisinv.io.kinds import Kind as Kind
 from seisinv.io.kinds import kind_of
 from seisinv.io.records import Record
-from seisinv.io.time_depth import describe_table
+from seisinv.io.surfaces.horizons import read_horizon
 from seisinv.io.traces import TraceFile
 from seisinv.io.wavelets import read_wavelet
-from seisinv.io.wells import read_logs
+from seisinv.io.wells.logs import read_logs
+from seisinv.io.wells.time_depth import describe_table
 from seisinv.model.inputs import Inputs, open_files
 from seisinv.results.base import Section
 from seisinv.results.store import RecordStore

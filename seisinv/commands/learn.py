@@ -6,7 +6,7 @@ import numpy as np
 
 from seisinv.commands.zone_totals import why_no_maps
 from seisinv.core.arrays import Array
-from seisinv.core.zones import smooth_quantiles
+from seisinv.core.zones.posterior import smooth_quantiles
 from seisinv.engine.execution import Execution
 from seisinv.engine.run import Context
 from seisinv.learning.mapping import is_survey, needing_zone

@@ -17,7 +17,7 @@ from seisinv.appraisal.volumes import Volumes
 from seisinv.commands.pay_table import PayJob
 from seisinv.commands.zone_totals import BINS, Bins, why_no_area, why_no_maps, why_no_volume
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.fields import SmoothField
+from seisinv.core.lateral.fields import SmoothField
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, InputError, ModelError
 from seisinv.io.records import Columns, Record

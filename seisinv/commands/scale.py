@@ -8,8 +8,8 @@ from seisinv.commands.zone_tables import candidate_table
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.checks import assess_fit
 from seisinv.core.gaussian import OUTSIDE_RANGE
-from seisinv.core.grid import ZoneGrid
 from seisinv.core.scale import InverseGamma
+from seisinv.core.zones.grid import ZoneGrid
 from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, run
 from seisinv.errors import ConfigError, ModelError

@@ -10,11 +10,11 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.checks import Failure
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.likelihood import Evidence, Scores
-from seisinv.core.mixture import Weigh, ZoneMixture
-from seisinv.core.rounding import Rounding
-from seisinv.core.zones import ZoneModel
+from seisinv.core.zones.grid import ZoneGrid
+from seisinv.core.zones.likelihood import Evidence, Scores
+from seisinv.core.zones.mixture import Weigh, ZoneMixture
+from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.rounding import Rounding
 from seisinv.engine.job import fit_fields
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError

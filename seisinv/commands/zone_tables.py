@@ -6,9 +6,9 @@ import numpy as np
 from scipy import special
 
 from seisinv.core.arrays import Array
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.states import StateModel
-from seisinv.core.zones import ZonePosterior
+from seisinv.core.zones.grid import ZoneGrid
+from seisinv.core.zones.posterior import ZonePosterior
+from seisinv.core.zones.states import StateModel
 from seisinv.io.records import Columns, joined
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.model import Model

@@ -4,10 +4,10 @@ import numpy as np
 
 from seisinv.commands.zone_tables import zone_detail
 from seisinv.commands.zone_totals import BINS, Bins, with_totals
-from seisinv.core import decision
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.checks import Failure
-from seisinv.core.zones import ZonePosterior, quantiles, smooth_quantiles
+from seisinv.core.zones import decision
+from seisinv.core.zones.posterior import ZonePosterior, quantiles, smooth_quantiles
 from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, Outcome, mapped_lattice, run
 from seisinv.io.records import Columns

@@ -12,14 +12,14 @@ import numpy as np
 from scipy import special
 
 from seisinv.core.arrays import Array
-from seisinv.core.by_thickness import ByThickness
 from seisinv.core.gaussian import DataModel
-from seisinv.core.grid import ZoneBasis
-from seisinv.core.likelihood import Contrast, Scores, ZoneLikelihood
 from seisinv.core.scale import InverseGamma
-from seisinv.core.shapes import Moments, learn_moments, learned_shape
-from seisinv.core.states import ZonePrior
 from seisinv.core.stationary import smoothed_covariance
+from seisinv.core.zones.by_thickness import ByThickness
+from seisinv.core.zones.grid import ZoneBasis
+from seisinv.core.zones.likelihood import Contrast, Scores, ZoneLikelihood
+from seisinv.core.zones.shapes import Moments, learn_moments, learned_shape
+from seisinv.core.zones.states import ZonePrior
 
 LAYERING_SHARE = 0.1
 """The prior variance of the survey-wide layering, against that of one trace."""

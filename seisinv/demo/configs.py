@@ -11,7 +11,7 @@ from seisinv.demo.elastic import SHALE, SHALE_CORRELATION, SHALE_SD, SHALE_TREND
 from seisinv.demo.files import as_text, template
 from seisinv.demo.hard_earth import HardEarth
 from seisinv.demo.wells import DemoWell
-from seisinv.io.folder import OutputFolder
+from seisinv.io.runs.folder import OutputFolder
 
 _TREND_MS = np.array([-400.0, 400.0])
 

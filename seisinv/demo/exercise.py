@@ -6,8 +6,8 @@ from seisinv.core import wavelet
 from seisinv.core.covariance import correlation_matrix
 from seisinv.demo.files import as_text, template
 from seisinv.io import records
-from seisinv.io.folder import OutputFolder
 from seisinv.io.records import Record
+from seisinv.io.runs.folder import OutputFolder
 from seisinv.results.store import RecordStore
 from seisinv.results.tools import SynthResult
 

@@ -17,7 +17,7 @@ from seisinv.engine.execution import map_blocks
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, printable
 from seisinv.io import cubes, records
-from seisinv.io.folder import OutputFolder
+from seisinv.io.runs.folder import OutputFolder
 from seisinv.io.segy import TRACE_HEADER, header_type
 from seisinv.results.store import RecordStore
 from seisinv.results.tools import SynthResult

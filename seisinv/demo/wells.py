@@ -8,7 +8,7 @@ import numpy as np
 from seisinv.demo.earth import LEVEL, Earth, Places
 from seisinv.demo.elastic import ElasticEarth
 from seisinv.demo.files import as_text
-from seisinv.io.folder import OutputFolder
+from seisinv.io.runs.folder import OutputFolder
 
 _TIME_ERROR_MS = -6.0
 _THINNEST_MS = 1.0

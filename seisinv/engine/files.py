@@ -11,7 +11,7 @@ from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.passes import Solved
 from seisinv.helper import cores
 from seisinv.io import cubes, records
-from seisinv.io.folder import SUMMARY, OutputFolder
+from seisinv.io.runs.folder import SUMMARY, OutputFolder
 from seisinv.survey.lattice import Lattice
 
 _GRIDS_AT_ONCE = 2
@@ -57,7 +57,7 @@ class Grids:
             folder.append(f"{name}.zmap", text)
 
     def _zmap(self, name: str) -> bytes:
-        from seisinv.io.grids import zmap_bytes
+        from seisinv.io.surfaces.grids import zmap_bytes
 
         lattice = self._lattice
         assert lattice.origin is not None and lattice.steps is not None

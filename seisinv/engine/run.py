@@ -16,7 +16,7 @@ from seisinv.engine.passes import Sink, block_size, run_pass
 from seisinv.engine.section import line_through, section
 from seisinv.engine.sinks import Cubes, Details, Records, Totals
 from seisinv.errors import InputError
-from seisinv.io.folder import OutputFolder
+from seisinv.io.runs.folder import OutputFolder
 from seisinv.model.model import Model
 from seisinv.results.base import Arrays, Detail, Extras, Held, Section, is_few
 from seisinv.results.store import RecordStore

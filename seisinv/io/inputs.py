@@ -13,8 +13,8 @@ from seisinv.errors import InputError, printable
 from seisinv.io.arrays import NpyStore, is_npy, numeric
 from seisinv.io.files import STANDARD_INPUT, label, read_text
 from seisinv.io.segy import is_segy
-from seisinv.io.table import Table, parse_table
-from seisinv.io.text_traces import arrange
+from seisinv.io.tables.table import Table, parse_table
+from seisinv.io.tables.traces import arrange
 from seisinv.io.traces import ArrayStore, TraceFile
 
 FINEST_STEP_MS = 0.05

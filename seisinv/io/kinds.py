@@ -10,16 +10,16 @@ from seisinv.core.arrays import Array
 from seisinv.errors import InputError
 from seisinv.io.arrays import is_npy
 from seisinv.io.files import label, read_text
-from seisinv.io.grid_files import is_grid
-from seisinv.io.header_rows import rises_evenly
-from seisinv.io.horizon_columns import named_places
-from seisinv.io.horizons import horizon_table
 from seisinv.io.segy import is_segy
-from seisinv.io.table import Table, without_nulls
-from seisinv.io.time_depth import describe_table
+from seisinv.io.surfaces.grid_files import is_grid
+from seisinv.io.surfaces.horizon_columns import named_places
+from seisinv.io.surfaces.horizons import horizon_table
+from seisinv.io.tables.header_rows import rises_evenly
+from seisinv.io.tables.table import Table, without_nulls
 from seisinv.io.traces import MAP_SIZED
 from seisinv.io.wavelets import is_landmark, states_its_timing
-from seisinv.io.wells import is_las
+from seisinv.io.wells.logs import is_las
+from seisinv.io.wells.time_depth import describe_table
 
 Kind = Literal["traces", "horizon", "wavelet", "well", "time-depth"]
 

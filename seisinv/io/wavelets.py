@@ -12,8 +12,8 @@ from seisinv.errors import InputError
 from seisinv.io.arrays import as_table, is_npy
 from seisinv.io.files import label, read_text
 from seisinv.io.inputs import milliseconds_per_unit
-from seisinv.io.table import Table, parse_table
-from seisinv.io.text_traces import arrange
+from seisinv.io.tables.table import Table, parse_table
+from seisinv.io.tables.traces import arrange
 
 _LANDMARK = re.compile(r"(?i)\W*landmark ascii wavelet")
 _TIMING_KEY = re.compile(r"(?im)^[ \t]*(?:~SR|WAVELET-TFS)[\s:=]*[-+.\d]")

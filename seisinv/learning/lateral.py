@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from seisinv.core.arrays import Array, squared_norms
-from seisinv.core.coupling import Coupling, Direction
+from seisinv.core.lateral.coupling import Coupling, Direction
 from seisinv.core.learning import Independent
-from seisinv.core.states import StateModel
 from seisinv.core.stationary import smoothed_covariance
+from seisinv.core.zones.states import StateModel
 from seisinv.learning.sample import Pairs, Sample
 from seisinv.learning.setting import Setting, step_precision
 from seisinv.model.learned import Lateral

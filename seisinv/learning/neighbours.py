@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices, Mask
-from seisinv.core.coupling import Coupling
-from seisinv.core.states import StateModel
+from seisinv.core.lateral.coupling import Coupling
+from seisinv.core.zones.states import StateModel
 from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.job import Answer
 from seisinv.engine.passes import Solved, block_size, run_pass

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from seisinv.core.gaussian import DataModel
-from seisinv.core.grid import ZoneBasis, ZoneGrid
 from seisinv.core.learning import Lesson, Start
-from seisinv.core.likelihood import ZoneLikelihood
-from seisinv.core.shapes import Moments
-from seisinv.core.states import StateModel
-from seisinv.core.zone_fit import FitTest
+from seisinv.core.zones.fit import FitTest
+from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.likelihood import ZoneLikelihood
+from seisinv.core.zones.shapes import Moments
+from seisinv.core.zones.states import StateModel
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.model import Model
 from seisinv.model.operators import WaveletOperator

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.core.states import StateModel
+from seisinv.core.zones.states import StateModel
 from seisinv.learning.lateral import background_correlation
 from seisinv.learning.sample import read_residuals
 from seisinv.model.learned import Lateral

@@ -10,8 +10,8 @@ from seisinv.errors import ConfigError, InputError
 from seisinv.io.arrays import as_table, describe
 from seisinv.io.inputs import milliseconds_per_unit
 from seisinv.io.segy import is_segy
-from seisinv.io.table import Table
-from seisinv.io.text_traces import arrange
+from seisinv.io.tables.table import Table
+from seisinv.io.tables.traces import arrange
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import ProfileAxis
 from seisinv.survey.background import Background, CubeMean, CurveMean, SharedMean, require_logarithm
@@ -96,7 +96,7 @@ def positions_of(table: Table, settings: Settings, axis: ProfileAxis) -> Array:
 
 def guide_picks(settings: Settings, file: TraceFile) -> Array:
     """The times of `prior.horizons` at each trace, (traces, horizons)."""
-    from seisinv.io.horizons import read_horizon
+    from seisinv.io.surfaces.horizons import read_horizon
     from seisinv.survey.picks import picks_at_traces
 
     prior, unit = settings.prior, settings.window.horizon_unit

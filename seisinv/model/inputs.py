@@ -20,7 +20,7 @@ Inputs = Sequence[Path | ArrayLike]
 def open_files(inputs: Inputs, settings: Settings, samples: int | None) -> list[TraceFile]:
     """A file for each input or, with `angles`, one that holds all the stacks."""
     if settings.angles and inputs:
-        from seisinv.io.angles import open_stacks
+        from seisinv.survey.stacks.opening import open_stacks
 
         return [open_stacks(inputs, settings, samples)]
     return [open_traces(each, settings, samples) for each in inputs]

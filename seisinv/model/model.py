@@ -8,12 +8,12 @@ import numpy as np
 from seisinv.core.arrays import Indices, Mask
 from seisinv.core.elastic import ELASTIC, IMPEDANCE, ONLY_PARAMETER, Quantity
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.likelihood import ZoneLikelihood
 from seisinv.core.scale import InverseGamma
-from seisinv.core.states import StateModel, ZonePrior
-from seisinv.core.zone_fit import FitTest
-from seisinv.core.zones import ZoneModel
+from seisinv.core.zones.fit import FitTest
+from seisinv.core.zones.grid import ZoneGrid
+from seisinv.core.zones.likelihood import ZoneLikelihood
+from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.states import StateModel, ZonePrior
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, ProfileAxis
 from seisinv.model.learned import Learned

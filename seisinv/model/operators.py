@@ -11,7 +11,7 @@ from seisinv import limits
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array
 from seisinv.core.elastic import USUAL_VS_VP, reflection_weights
-from seisinv.core.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, ProfileAxis
 

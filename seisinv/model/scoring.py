@@ -7,9 +7,9 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.gaps import Gaps
-from seisinv.core.likelihood import Evidence, ZoneLikelihood
-from seisinv.core.states import StateModel
-from seisinv.core.zones import ZoneModel, ZonePosterior
+from seisinv.core.zones.likelihood import Evidence, ZoneLikelihood
+from seisinv.core.zones.posterior import ZoneModel, ZonePosterior
+from seisinv.core.zones.states import StateModel
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.model import Model
 from seisinv.survey.blocks import Batch

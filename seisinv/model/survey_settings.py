@@ -11,9 +11,9 @@ from seisinv.config.schema import Settings
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
-from seisinv.core.likelihood import Contrast
 from seisinv.core.scale import InverseGamma
-from seisinv.core.shapes import Moments
+from seisinv.core.zones.likelihood import Contrast
+from seisinv.core.zones.shapes import Moments
 from seisinv.errors import printable
 from seisinv.io.arrays import read_matrix
 from seisinv.io.traces import TraceFile

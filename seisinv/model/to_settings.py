@@ -15,7 +15,7 @@ from seisinv.config.schema import Select, Settings
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
-from seisinv.core.likelihood import Contrast
+from seisinv.core.zones.likelihood import Contrast
 from seisinv.errors import SeisinvError
 from seisinv.io.arrays import as_table
 from seisinv.model.axis import Span

@@ -4,8 +4,8 @@ import numpy as np
 
 from seisinv.config import schema
 from seisinv.config.schema import Settings, required, with_exercise_defaults
-from seisinv.core.likelihood import Contrast
-from seisinv.core.shapes import Moments
+from seisinv.core.zones.likelihood import Contrast
+from seisinv.core.zones.shapes import Moments
 from seisinv.errors import ConfigError, printable
 from seisinv.model.axis import EdgeAxis, ProfileAxis, Span
 from seisinv.model.model import Model

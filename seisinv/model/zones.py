@@ -6,9 +6,9 @@ import numpy as np
 
 from seisinv import limits
 from seisinv.core.arrays import Array
-from seisinv.core.grid import ZoneGrid
-from seisinv.core.likelihood import Contrast
-from seisinv.core.shapes import Moments
+from seisinv.core.zones.grid import ZoneGrid
+from seisinv.core.zones.likelihood import Contrast
+from seisinv.core.zones.shapes import Moments
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, Span
 

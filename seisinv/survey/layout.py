@@ -273,7 +273,7 @@ def _timed_windows(
             "window.from and window.to are needed with window.horizon. "
             "Give them in ms from the horizon, such as -120 and 160."
         )
-    from seisinv.io.horizons import read_horizon
+    from seisinv.io.surfaces.horizons import read_horizon
     from seisinv.survey.picks import picks_at_traces
 
     frame = frame_between(window, step, 0.0, (0.0, 0.0))

@@ -4,7 +4,7 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError
-from seisinv.io.horizons import Horizon
+from seisinv.io.surfaces.horizons import Horizon
 from seisinv.io.traces import LineIndex, TraceFile
 
 _LONGEST_RECORD_S = 20

@@ -168,7 +168,10 @@ def test_progress_goes_to_a_terminal_on_standard_error(many):
     [
         ("zones --help", {"numpy"}),
         ("zones seis01.txt --no-figures", {"scipy.stats", "scipy.optimize", "matplotlib", "lasio"}),
-        ("zones seis01.txt --no-figures", {"seisinv.learning.study", "seisinv.io.horizons"}),
+        (
+            "zones seis01.txt --no-figures",
+            {"seisinv.learning.study", "seisinv.io.surfaces.horizons"},
+        ),
         ("zones seis01.txt --no-figures", {"seisinv.commands.posterior", "unittest"}),
     ],
 )

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from seisinv.core import wavelet
-from seisinv.core.coupling import Coupling, Direction, along_columns
 from seisinv.core.covariance import correlation_matrix
-from seisinv.core.fields import SmoothField
 from seisinv.core.gaps import Gaps
 from seisinv.core.gaussian import DataModel, LinearModel
-from seisinv.core.grid import ZoneBasis, ZoneGrid
+from seisinv.core.lateral.coupling import Coupling, Direction, along_columns
+from seisinv.core.lateral.fields import SmoothField
 from seisinv.core.learning import Independent, Start, learn
-from seisinv.core.likelihood import Contrast, ZoneLikelihood
-from seisinv.core.rounding import Rounding
-from seisinv.core.shapes import Moments, bell
-from seisinv.core.states import StateModel, ZonePrior
-from seisinv.core.zone_fit import FitTest
-from seisinv.core.zones import smooth_quantiles
+from seisinv.core.zones.fit import FitTest
+from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
+from seisinv.core.zones.posterior import smooth_quantiles
+from seisinv.core.zones.rounding import Rounding
+from seisinv.core.zones.shapes import Moments, bell
+from seisinv.core.zones.states import StateModel, ZonePrior
 from seisinv.survey.alignment import MARGIN, Alignment
 from tests import reference
 

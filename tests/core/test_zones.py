@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from seisinv.core.decision import decide
 from seisinv.core.gaussian import LinearModel, square_root
-from seisinv.core.grid import ZoneBasis, ZoneGrid
-from seisinv.core.likelihood import Contrast, ZoneLikelihood
-from seisinv.core.mixture import ZoneMixture
 from seisinv.core.scale import InverseGamma
-from seisinv.core.weights import FactorisedWeights, sum_scores
-from seisinv.core.zones import ZoneModel
+from seisinv.core.zones.decision import decide
+from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
+from seisinv.core.zones.mixture import ZoneMixture
+from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.weights import FactorisedWeights, sum_scores
 from seisinv.errors import ModelError
 from tests import reference
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from seisinv.errors import InputError, OutputError, printable
 from seisinv.io.files import label
-from seisinv.io.folder import REPORT, is_our_report
+from seisinv.io.runs.folder import REPORT, is_our_report
 from seisinv.present.report.exercise import exercise_page
 from seisinv.present.report.overview import overview_page
 from seisinv.present.report.page import Page

@@ -9,7 +9,7 @@ import jinja2
 from jinja2.ext import Extension
 
 from seisinv import __version__
-from seisinv.io.folder import REPORT_MARK
+from seisinv.io.runs.folder import REPORT_MARK
 from seisinv.present import numbers
 
 _FORMULA = re.compile(r"\\\((?P<inline>.+?)\\\)|\\\[(?P<display>.+?)\\\]", re.DOTALL)

@@ -15,9 +15,9 @@ import numpy as np
 
 from seisinv.config.parsing import parse_yaml
 from seisinv.errors import printable
-from seisinv.io.fingerprint import Fingerprint
-from seisinv.io.folder import CONFIG, MANIFEST, SUMMARY, Manifest, read_manifest
 from seisinv.io.records import Columns, Record
+from seisinv.io.runs.fingerprint import Fingerprint
+from seisinv.io.runs.folder import CONFIG, MANIFEST, SUMMARY, Manifest, read_manifest
 from seisinv.present.numbers import number
 from seisinv.results.base import is_few
 

@@ -8,7 +8,7 @@ import numpy as np
 from seisinv.config.values import Source
 from seisinv.errors import SeisinvError
 from seisinv.io.arrays import as_table
-from seisinv.io.fingerprint import State
+from seisinv.io.runs.fingerprint import State
 from seisinv.present.report.runs import Run
 
 _STAND_INS = {

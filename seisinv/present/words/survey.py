@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from seisinv.core.decision import EDGE_LIMIT
+from seisinv.core.zones.decision import EDGE_LIMIT
 from seisinv.present.numbers import misfit_number, short
 from seisinv.present.words.traces import REASONS
 from seisinv.results.inversion import Inversion

@@ -1,0 +1,1 @@
+"""What tied logs say of the rock: its background, layering and zones."""

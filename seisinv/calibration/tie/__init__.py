@@ -1,0 +1,1 @@
+"""The seismic-to-well tie, which gives the wavelet and the noise."""

@@ -1,0 +1,1 @@
+"""What ties neighbouring traces together."""

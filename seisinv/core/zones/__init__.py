@@ -1,0 +1,1 @@
+"""The candidate zones, their exact likelihood, and the posterior over them."""

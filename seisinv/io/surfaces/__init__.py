@@ -1,0 +1,1 @@
+"""Horizons, grids and polygons."""

@@ -1,0 +1,1 @@
+"""The files of a well: logs, time-depth relation, deviation survey and tops."""

@@ -1,0 +1,1 @@
+"""Angle stacks, joined by position into one file of traces."""
