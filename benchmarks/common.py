@@ -104,15 +104,13 @@ def timed_call(function, *arguments, repeats=3, **options):
 
 
 def time_and_memory(*command):
-    """Wall time, and the peak of resident memory that no file backs, in MB, with any helper's."""
-    start, peak, helpers = time.perf_counter(), 0, []
+    """Wall time, and the peak of resident memory that no file backs, in MB."""
+    start, peak = time.perf_counter(), 0
     process = psutil.Popen([*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            if not helpers and time.perf_counter() - start < 0.2:  # Looking for them is costly.
-                helpers = process.children()
-            memories = [each.memory_info() for each in (process, *helpers) if each.is_running()]
-            peak = max(peak, sum(each.rss - getattr(each, "shared", 0) for each in memories))
+            memory = process.memory_info()
+            peak = max(peak, memory.rss - getattr(memory, "shared", 0))
         time.sleep(0.02)
     if process.returncode:
         raise RuntimeError(process.stderr.read().decode())

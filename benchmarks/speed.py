@@ -1,4 +1,4 @@
-"""seisinv beside its peers: `python -m benchmarks.speed [posterior|zones|api|start]`."""
+"""seisinv beside its peers: `python -m benchmarks.speed [posterior|zones|api]`."""
 
 import json
 import sys
@@ -141,30 +141,6 @@ def api(folder):
     )
 
 
-def start(folder):
-    command = (
-        SEISINV,
-        "zones",
-        OPERATOR.with_name("seis01.txt"),
-        "-o",
-        folder / "one",
-        "--no-figures",
-    )
-    libraries = "numpy, scipy.linalg, scipy.special, typer, rich.table, yaml"
-    imports = (sys.executable, "-c", f"import {libraries}")
-    ours, theirs = np.min(
-        [(timed(*command, repeats=1), timed(*imports, repeats=1)) for _ in range(15)], axis=0
-    )
-    row(
-        "`zones`, one trace",
-        f"{ours:.2f} s",
-        "importing the libraries",
-        f"{theirs:.2f} s",
-        f"{ours / theirs:.2f}× its time",
-        "",
-    )
-
-
 if __name__ == "__main__":
     heading(
         f"Beside the peers ({machine()})",
@@ -175,7 +151,7 @@ if __name__ == "__main__":
         "seisinv is",
         "Results",
     )
-    for benchmark in (posterior, zones, api, start):
+    for benchmark in (posterior, zones, api):
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 benchmark(Path(scratch))

@@ -19,7 +19,6 @@ from seisinv.config.schema import ALTERNATIVES, Settings
 from seisinv.config.settings import convert, flattened, override
 from seisinv.config.values import unmasked
 from seisinv.errors import ConfigError, InputError, printable
-from seisinv.helper import Helper
 from seisinv.io.files import label, locate, read_text, require_files
 
 BREAK_EVEN = "decision.break_even in the config's unit"
@@ -62,8 +61,6 @@ class Options(TypedDict, total=False):
     """Called with the traces done and their total."""
     command_line: Sequence[str]
     """The words that started the run, which its report shows. The command line gives them."""
-    helper: Helper | None
-    """A process that has loaded what draws or writes the result. The command line gives it."""
 
 
 def as_inputs(traces: Traces | None) -> list[Path | ArrayLike]:

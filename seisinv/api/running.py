@@ -87,7 +87,7 @@ def execute(
             result = _worded(command, workflow, inputs, settings, context)
         result.warnings = [*notes, *result.warnings]
         if folder:
-            save(result, folder, manifest, context.wants_figures, options.get("helper"))
+            save(result, folder, manifest, context.wants_figures)
         elif context.wants_figures:
             from seisinv.present import figures
 

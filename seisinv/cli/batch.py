@@ -7,7 +7,6 @@ import shlex
 from itertools import groupby
 
 from seisinv.cli.main import main, run
-from seisinv.cli.process import import_numpy
 from seisinv.errors import printable
 
 _SEPARATOR = "--then"
@@ -15,7 +14,6 @@ _SEPARATOR = "--then"
 
 def run_all(words: list[str]) -> int:
     """Show and run each command in turn, until one fails. Gives the last exit status."""
-    import_numpy()  # Thus no run has a helper, whose libraries the next would load again.
     for is_separator, group in groupby(words, _SEPARATOR.__eq__):
         if is_separator:
             continue

@@ -1,6 +1,5 @@
 """The commands. Nothing here imports numpy, so help and completion are quick."""
 
-import copy
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +10,6 @@ import seisinv
 from seisinv.cli import calibrate, keys, prospect, synth
 from seisinv.cli.call import Format
 from seisinv.cli.options import FILES, Common, Pair, option, with_common_options
-from seisinv.cli.process import import_numpy
 from seisinv.errors import printable
 
 app = typer.Typer(
@@ -58,17 +56,6 @@ def command(
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     register = app.command(rich_help_panel=panel, epilog=f"Example: seisinv {example}")
     return lambda function: register(with_common_options(*omitted)(function))
-
-
-def app_for(arguments: list[str]) -> typer.Typer:
-    """With the named command alone, if there is one: typer builds every option that it is given."""
-    narrowed = copy.copy(app)
-    narrowed.registered_commands = [
-        each
-        for each in app.registered_commands
-        if each.callback and [each.callback.__name__] == arguments[:1]
-    ] or app.registered_commands
-    return narrowed
 
 
 def _show_version(wanted: bool) -> None:
@@ -232,7 +219,6 @@ def report(
     ] = Format.TABLE,
 ) -> None:
     """One self-contained HTML page of the runs in a folder."""
-    import_numpy()
     from seisinv.io.records import from_rows
     from seisinv.present.terminal import print_blocks
 

@@ -4,11 +4,9 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from functools import partial
 from types import FrameType
 
-from seisinv.cli.call import Call
-from seisinv.cli.process import run_and_exit, started
+from seisinv.cli.commands import app
 from seisinv.errors import SeisinvError, printable
 
 
@@ -21,25 +19,11 @@ def _fail(message: object) -> int:
     return 2
 
 
-def parse(arguments: list[str]) -> Call:
-    """Exits instead if typer has done all that was asked, or refused it."""
-    from seisinv.cli.commands import app_for
-
-    calls: list[Call] = []
-    try:
-        app_for(arguments)(arguments, prog_name="seisinv", obj=calls)
-    except SystemExit:
-        if not calls:
-            raise
-    return calls[0]
-
-
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
         try:
-            with started(arguments, partial(parse, arguments)) as (call, helper):
-                return call.make(["seisinv", *arguments], helper)
+            return app(arguments, prog_name="seisinv", obj=["seisinv", *arguments])
         finally:
             sys.stdout.flush()
     except SystemExit as ending:
@@ -71,4 +55,4 @@ def _drop_output() -> int:
 def main(runner: Callable[[list[str]], int] = run) -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    run_and_exit(partial(runner, sys.argv[1:]))
+    sys.exit(runner(sys.argv[1:]))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from seisinv.cli.call import Call, Format
+from seisinv.cli.call import Format, call_and_print
 from seisinv.errors import ConfigError, printable
 
 MODEL, OUTPUT, SELECTION, CUBES = "Model", "Output", "Select traces", "Cubes"
@@ -27,7 +27,7 @@ def option(*names: str, help: str, panel: str | None = None, metavar: str | None
 @dataclass(frozen=True)
 class Common:
     context: typer.Context
-    """Its `obj` is a list, which gets the call."""
+    """Its `obj` holds the words of the command line."""
     config: Annotated[
         Path | None, option("--config", "-c", help="YAML settings.", panel=MODEL, metavar="FILE")
     ] = None
@@ -122,7 +122,7 @@ class Common:
     ] = None
 
     def call(self, name: str, *arguments: Any, **own: Any) -> None:
-        """Ask for the API's function of this name."""
+        """Call the API's function of this name with these options, and print its result."""
         options = dict(
             **({"config": self.config} if self.config else {}),
             **{key: value for key, value in own.items() if value is not False},
@@ -138,8 +138,9 @@ class Common:
             crossline=_span(self.crossline, "--crossline"),
             workers=self.workers,
             scheduler=self.scheduler,
+            command_line=self.context.obj,
         )
-        self.context.obj.append(Call(name, arguments, options, self.format))
+        call_and_print(name, self.format, *arguments, **options)
 
 
 def with_common_options(*omitted: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -8,11 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-
-from seisinv.engine.threads import one_blas_thread
+from seisinv.engine.threads import cores, one_blas_thread
 from seisinv.errors import ConfigError
-from seisinv.helper import cores
 
 if TYPE_CHECKING:
     from seisinv.engine.cluster import Cluster
@@ -23,7 +20,6 @@ Submit = Callable[[Any], Callable[[], Any]]
 """Starts the task on a block, and returns a function that waits for the outcome."""
 
 _MOST_THREADS = 256
-_RECYCLED_BYTES = 31 * 2**20
 
 
 def _ignore(traces: int) -> None:
@@ -98,17 +94,8 @@ def map_blocks(
             yield waiting.popleft()()
 
 
-def _recycle_memory() -> None:
-    """Have each block reuse the memory of the last, since fresh pages cost a fifth of a run.
-
-    glibc hands large arrays back to the system, but from then on none below the size of that one.
-    """
-    np.empty(_RECYCLED_BYTES, np.uint8)
-
-
 @contextmanager
 def _threads(task: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
-    _recycle_memory()
     pool = ThreadPoolExecutor(workers)
     with one_blas_thread():
         try:

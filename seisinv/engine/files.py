@@ -9,7 +9,7 @@ import numpy as np
 from seisinv.core.arrays import Array, Indices
 from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.passes import Solved
-from seisinv.helper import cores
+from seisinv.engine.threads import cores
 from seisinv.io import cubes, records
 from seisinv.io.runs.folder import SUMMARY, OutputFolder
 from seisinv.survey.lattice import Lattice

@@ -1,10 +1,18 @@
-"""Holding BLAS to one thread, for callers that may overlap."""
+"""The threads of a run: how many cores it may use, and holding BLAS to one of them."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _is_held = threading.Lock()
+
+
+def cores() -> int:
+    """Count the cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager

@@ -100,11 +100,6 @@ def csv_pieces(blocks: Iterable[Columns]) -> Iterator[bytes]:
     return (csv_bytes(block, header=index == 0) for index, block in enumerate(blocks))
 
 
-def csv_files(tables: Mapping[str, Sequence[Columns]]) -> dict[str, bytes]:
-    """The whole of each, from its blocks."""
-    return {name: b"".join(csv_pieces(blocks)) for name, blocks in tables.items()}
-
-
 def json_bytes(columns: Columns) -> bytes:
     """One object a line. Missing and infinite values are `null`."""
     return _frame(columns).write_ndjson().encode()

@@ -172,27 +172,15 @@ def test_progress_goes_to_a_terminal_on_standard_error(many):
             "zones seis01.txt --no-figures",
             {"seisinv.learning.study", "seisinv.io.surfaces.horizons"},
         ),
-        ("zones seis01.txt --no-figures", {"seisinv.commands.posterior", "unittest"}),
+        ("zones seis01.txt --no-figures", {"seisinv.commands.posterior", "distributed"}),
     ],
 )
 def test_a_command_loads_only_what_it_uses(arguments, unwanted):
-    alone = "import sys; from seisinv.cli import main, process; process.cores = lambda: 1"
-    code = f"{alone}; main.run(sys.argv[1:]); print(*sys.modules)"
+    code = "import sys; from seisinv.cli import main; main.run(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code, *arguments.split()], capture_output=True, text=True
     ).stdout.split()
     assert "typer" in loaded and not unwanted & set(loaded)
-
-
-def test_a_program_that_runs_the_command_keeps_its_own_ending():
-    code = """
-import atexit, contextlib, runpy, numpy
-atexit.register(print, "tidied up")
-with contextlib.suppress(SystemExit):
-    runpy.run_module("seisinv", run_name="__main__")
-"""
-    ended = subprocess.run([sys.executable, "-c", code, "zones", "absent.txt"], capture_output=True)
-    assert (ended.returncode, ended.stdout) == (0, b"tidied up\n")
 
 
 @pytest.mark.parametrize("command", COMMANDS)

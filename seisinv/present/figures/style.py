@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
-from seisinv.present.drawing import Png
 from seisinv.present.words import name_of
 from seisinv.results.base import Detail, Result
 from seisinv.results.inversion import Inversion
@@ -66,10 +65,10 @@ class Picture:
     caption: str
     figure: Figure
 
-    def png(self) -> Png:
+    def png(self) -> bytes:
         buffer = io.BytesIO()
         self.figure.savefig(buffer, format="png", dpi=110, pil_kwargs={"compress_level": 2})
-        return Png(f"{self.name}.png", self.caption, buffer.getvalue())
+        return buffer.getvalue()
 
 
 def literal(text: object) -> str:
