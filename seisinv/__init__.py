@@ -11,7 +11,7 @@ There is a function for each command, which takes paths or arrays and returns a 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.3.0"
+from seisinv.config.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from seisinv.api.calibration import calibrate

@@ -8,12 +8,11 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from seisinv import __version__
 from seisinv.config.parsing import format_yaml
 from seisinv.config.schema import Settings
 from seisinv.config.settings import to_plain
 from seisinv.config.values import Source
-from seisinv.config.version import FORMAT_VERSION
+from seisinv.config.version import FORMAT_VERSION, __version__
 from seisinv.errors import OutputError
 from seisinv.io.files import label
 from seisinv.io.runs.fingerprint import SMALL_FILE_BYTES, Fingerprint, State

@@ -8,19 +8,16 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from seisinv import __version__
-from seisinv.engine.threads import one_blas_thread
+from seisinv.config.version import __version__
+from seisinv.engine.threads import Submit, one_blas_thread
 from seisinv.errors import ConfigError, SeisinvError, printable
 
 try:
     import distributed
 except ImportError:
     raise ConfigError("--scheduler needs Dask. Install seisinv with its `cluster` extra.") from None
-
-if TYPE_CHECKING:
-    from seisinv.engine.execution import Submit
 
 _CONNECT_S = 10
 _PATIENCE_S = 30
@@ -85,7 +82,7 @@ class Cluster:
         with _in_one_line(self._address):
             return max(1, sum(self._client.nthreads().values()))
 
-    def submitter(self, task: Callable[[Any], Any]) -> "Submit":
+    def submitter(self, task: Callable[[Any], Any]) -> Submit:
         # As a task, unlike scattered data, the model survives the loss of its worker.
         shared = self._submit(pickle.loads, pickle.dumps(partial(_on_worker, task)))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from seisinv.engine.threads import cores, one_blas_thread
+from seisinv.engine.threads import Submit, cores, one_blas_thread
 from seisinv.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
-Submit = Callable[[Any], Callable[[], Any]]
-"""Starts the task on a block, and returns a function that waits for the outcome."""
 
 _MOST_THREADS = 256
 

@@ -2,8 +2,12 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
+
+Submit = Callable[[Any], Callable[[], Any]]
+"""Starts the task on a block, and returns a function that waits for the outcome."""
 
 _is_held = threading.Lock()
 

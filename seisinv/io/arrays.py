@@ -13,8 +13,8 @@ from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
 from seisinv.io.files import label
+from seisinv.io.stores import Cut, windows
 from seisinv.io.tables.table import Table, read_table
-from seisinv.io.traces import Cut, windows
 
 
 def is_npy(path: Path) -> bool:

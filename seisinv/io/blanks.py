@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices, Mask
-from seisinv.io.traces import Cut, Store
+from seisinv.io.stores import Cut, Store
 
 SHORTEST_MUTE = 3
 """Fewer zeros in a row can be chance, among integer samples."""

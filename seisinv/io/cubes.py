@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seisinv import __version__
+from seisinv.config.version import __version__
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import OutputError
 from seisinv.io.segy.coordinates import coordinate_values

@@ -13,9 +13,10 @@ from seisinv.errors import InputError, printable
 from seisinv.io.arrays import NpyStore, is_npy, numeric
 from seisinv.io.files import STANDARD_INPUT, label, read_text
 from seisinv.io.segy import is_segy
+from seisinv.io.stores import ArrayStore
 from seisinv.io.tables.table import Table, parse_table
 from seisinv.io.tables.traces import arrange
-from seisinv.io.traces import ArrayStore, TraceFile
+from seisinv.io.traces import TraceFile
 
 FINEST_STEP_MS = 0.05
 """A time axis with a smaller step than this is more likely in seconds."""

@@ -1,50 +1,19 @@
 """A file or array of traces, described without holding its samples."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import ConfigError
-
-if TYPE_CHECKING:
-    from seisinv.io.segy.store import SegyStore
+from seisinv.io.segy.store import SegyStore
+from seisinv.io.stores import Store
 
 MAP_SIZED = 100_000
 """Line numbers, times and attributes are smaller than this; UTM coordinates are not."""
-
-Cut = Callable[[], Array]
-"""Reads windows of some traces, (traces, width). It can be sent to another process."""
-
-
-class Store(Protocol):
-    def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
-        """`width` samples from sample `first[i]` of trace `rows[i]`."""
-
-
-def windows(traces: NDArray[Any], rows: Indices, first: Indices, width: int) -> NDArray[Any]:
-    """Pick windows from a 2-D array, with no copy where they form one rectangle."""
-    if (first == first[0]).all():
-        return traces[as_slice(rows), first[0] : first[0] + width]
-    return sliding_window_view(traces, width, axis=1)[rows, first]
-
-
-def as_slice(rows: Indices) -> slice | Indices:
-    """The rows as a slice, if they are consecutive."""
-    return slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
-
-
-class ArrayStore(NamedTuple):
-    values: NDArray[Any]
-
-    def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
-        return partial(np.asarray, windows(self.values, rows, first, width), np.float64)
 
 
 def line_keys(inline: Indices, crossline: Indices) -> Indices:
@@ -70,7 +39,7 @@ class LineIndex:
 class Headers(NamedTuple):
     """The SEG-Y trace headers that results are written under."""
 
-    store: "SegyStore"
+    store: SegyStore
     of_gathers: Indices | None = None
     """One trace of each gather, where the file holds gathers."""
 

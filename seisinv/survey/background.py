@@ -8,7 +8,8 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError
-from seisinv.io.traces import Cut, LineIndex, TraceFile
+from seisinv.io.stores import Cut
+from seisinv.io.traces import LineIndex, TraceFile
 
 LARGEST_LOG_IMPEDANCE = 50
 _SMALLEST_ABSOLUTE = 5

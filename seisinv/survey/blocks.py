@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.io.records import Columns
 from seisinv.io.segy.store import SegyStore
-from seisinv.io.traces import Cut
+from seisinv.io.stores import Cut
 from seisinv.survey.background import Background
 from seisinv.survey.layout import Part, Status, Survey
 from seisinv.survey.windows import Windows

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.io.traces import Cut, TraceFile
+from seisinv.io.stores import Cut
+from seisinv.io.traces import TraceFile
 from seisinv.survey.background import Background, SharedMean
 
 

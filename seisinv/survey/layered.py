@@ -8,7 +8,8 @@ import numpy as np
 from seisinv.config.prior import PlacesIn
 from seisinv.core.arrays import Array, Indices, at
 from seisinv.core.covariance import CORRELATIONS
-from seisinv.io.traces import Cut, TraceFile
+from seisinv.io.stores import Cut
+from seisinv.io.traces import TraceFile
 from seisinv.survey.background import Background
 
 

@@ -16,7 +16,8 @@ from seisinv.config.files import Window
 from seisinv.config.schema import Select, Settings
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import ConfigError, InputError, printable
-from seisinv.io.traces import TraceFile, as_slice
+from seisinv.io.stores import as_slice
+from seisinv.io.traces import TraceFile
 from seisinv.survey.lattice import Lattice, lattice_of
 
 _TOLERANCE = 1e-6

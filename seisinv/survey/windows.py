@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices, Mask, squared_norms
-from seisinv.io.traces import Cut
+from seisinv.io.stores import Cut
 from seisinv.survey.alignment import MARGIN, Alignment
 from seisinv.survey.layout import Part, Status
 from seisinv.survey.mutes import muted_ends

@@ -19,7 +19,8 @@ from seisinv.core.elastic import reflection_weights
 from seisinv.core.gaussian import factorise
 from seisinv.core.wavelet import reflection_lags
 from seisinv.errors import InputError
-from seisinv.io.traces import Cut, Store, TraceFile
+from seisinv.io.stores import Cut, Store
+from seisinv.io.traces import TraceFile
 from seisinv.model.operators import Ricker, Wavelet
 from seisinv.model.priors import StackNoise, StationaryNoise
 

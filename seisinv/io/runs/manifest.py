@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from seisinv import __version__
-from seisinv.config.version import FORMAT_VERSION
+from seisinv.config.version import FORMAT_VERSION, __version__
 from seisinv.errors import OutputError, printable
 from seisinv.io.files import label
 from seisinv.io.runs.fingerprint import Fingerprint

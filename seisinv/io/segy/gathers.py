@@ -12,7 +12,8 @@ from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError
 from seisinv.io.blanks import SHORTEST_MUTE, cut_padded, in_mute
 from seisinv.io.segy.store import SegyStore
-from seisinv.io.traces import Cut, Headers, TraceFile, line_keys
+from seisinv.io.stores import Cut
+from seisinv.io.traces import Headers, TraceFile, line_keys
 
 _RIGHT_ANGLE = 90
 _VALUES_AT_ONCE, _BYTES_AT_ONCE = 2**17, 2**25

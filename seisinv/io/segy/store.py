@@ -14,7 +14,7 @@ from seisinv.errors import InputError
 from seisinv.io.files import label
 from seisinv.io.segy import floats
 from seisinv.io.segy.fields import STANDARD, TRACE_HEADER, Field, Order, Pair, header_type
-from seisinv.io.traces import Cut, as_slice, windows
+from seisinv.io.stores import Cut, as_slice, windows
 
 
 @dataclass(frozen=True)

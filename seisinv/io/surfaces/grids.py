@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seisinv import __version__
+from seisinv.config.version import __version__
 from seisinv.core.arrays import Array, Indices, pieces
 
 _SLACK = 0.1

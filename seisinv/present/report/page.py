@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from jinja2.ext import Extension
 
-from seisinv import __version__
+from seisinv.config.version import __version__
 from seisinv.io.runs.folder import REPORT_MARK
 from seisinv.present import numbers
 

@@ -10,7 +10,8 @@ import numpy as np
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError
 from seisinv.io.segy.store import spread_rows
-from seisinv.io.traces import Cut, Store, TraceFile
+from seisinv.io.stores import Cut, Store
+from seisinv.io.traces import TraceFile
 from seisinv.survey.stacks.matching import match
 from seisinv.survey.stacks.shifts import ShiftedStore, measure_shift
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.io.blanks import cut_padded, in_mute
-from seisinv.io.traces import Cut, Store
+from seisinv.io.stores import Cut, Store
 
 Complex = NDArray[np.complex128]
 
