@@ -14,8 +14,8 @@ def keys(
     ] = "",
 ) -> None:
     """The keys of --set, --vary and a config, with their defaults and meanings."""
+    from seisinv.config.meanings import described_keys
     from seisinv.config.mending import unknown_key
-    from seisinv.present.manual import described_keys
     from seisinv.present.terminal import print_keys
 
     found = [each for each in described_keys() if word.lower() in " ".join(each).lower()]

@@ -15,6 +15,9 @@ class Key(NamedTuple):
     kinds: list[Any]
     """msgspec's description of each type that the value, or an item of it, may have."""
     default: Any
+    section: type
+    """The class that has the key as a field."""
+    field: str
 
     @property
     def words(self) -> list[str]:
@@ -47,7 +50,8 @@ def _kinds(kind: Any) -> Iterator[Any]:
 def _keys(section: inspect.StructType, prefix: str) -> Iterator[tuple[str, Key]]:
     for field in section.fields:
         kinds, name = list(_kinds(field.type)), prefix + field.encode_name
-        yield name, Key(kinds, None if field.default is msgspec.NODEFAULT else field.default)
+        default = None if field.default is msgspec.NODEFAULT else field.default
+        yield name, Key(kinds, default, section.cls, field.name)
         for kind in kinds:
             if isinstance(kind, inspect.StructType):
                 yield from _keys(kind, f"{name}.")

@@ -11,20 +11,38 @@ PlacesIn = Literal["xy", "lines", "trace"]
 
 class Prior(Section, frozen=True):
     mean: Source | None = None
+    """The background is a number, one column, columns of position and value, or a SEG-Y cube. By
+    default it is 0."""
     variance: NonNegative | None = None
+    """Each sample of the profile has this prior variance."""
     correlation: str = "exponential"
+    """The correlation function is `exponential`, `gaussian`, `matern32` (also `matern`) or
+    `matern52`."""
     range: NonNegative | None = None
+    """The correlation falls to e⁻³ at this distance, in samples or ms."""
     mean_variance: NonNegative = 0.0
+    """All samples share an unknown level, which has this variance."""
     covariance: Source | None = None
+    """This matrix takes the place of variance, range and correlation. It may be singular."""
     mean_follows_horizon: bool = False
+    """The positions in `prior.mean` count from the window's horizon."""
     relative: bool = False
+    """Results are labelled as relative impedance."""
     horizons: Annotated[tuple[Source, ...], Meta(max_length=20)] = ()
-    """The mean is stretched between these, and `window.horizon` if it follows that."""
+    """The background follows the horizons in these files, and is stretched between them and
+    `window.horizon` (`--background-horizon`)."""
     horizon_names: tuple[str, ...] = ()
+    """These names choose one horizon in each file of `prior.horizons`, where files hold several."""
     horizon_times: tuple[Position, ...] = ()
-    """Where each horizon lies on the time axis of `mean`."""
+    """Each horizon lies at this time on the axis of `prior.mean`. `calibrate` writes it."""
     places: tuple[tuple[Position, Position], ...] = ()
-    """Where each column of values in `mean` holds."""
+    """Each column of values in `prior.mean` holds at one well's place. `calibrate` writes them."""
     places_in: PlacesIn = "xy"
+    """The places are in `xy`, or in `lines` or `trace` for seismic without coordinates. `calibrate`
+    writes it."""
     lateral_variance: NonNegative = 0.0
+    """The background has this variance from place to place. Several wells measure it; with one, you
+    can state it."""
     lateral_range: Positive | None = None
+    """The background's lateral correlation falls to e⁻³ at this distance, in the unit of the
+    places. Several wells estimate it unless it is given."""

@@ -12,50 +12,68 @@ Probability = Annotated[float, Meta(ge=0, le=1)]
 
 class Survey(Section, frozen=True):
     learn: bool = True
-    """Learn the model from a line or cube, wherever zones are scored."""
+    """The model is learned from the line or cube wherever zones are scored."""
     couple: bool = True
-    """Let neighbouring traces and wells inform each other's zone."""
+    """Neighbouring traces and wells inform each trace's zone. With this and `survey.learn` off,
+    each trace is scored alone, on whole samples."""
     well_traces: dict[str, list[Number]] | None = None
-    """The seismic at each well, as `calibrate` tied it."""
+    """`calibrate` keeps the seismic at each well here, to detect a change of gain or polarity."""
     well_names: list[str] | None = None
-    """As their LAS files give them."""
+    """`calibrate` keeps each well's name here, as its LAS file gives it."""
     well_logs: list[Source] | None = None
-    """Time and ln impedance in each well, as `calibrate` tied it, for figures."""
+    """`calibrate` keeps each well's tied log of time and ln impedance here, for figures."""
 
 
 class Learned(Section, frozen=True):
     """Written by a run, and used again while the traces and the other settings stay the same."""
 
     key: str
+    """This checksum covers all that learning depended on."""
     traces: Annotated[int, Meta(ge=1)]
+    """The model was learned from a sample of this many traces."""
     independent_traces: Positive
+    """The sample is worth this many independent traces."""
     contrast: list[list[Number]]
+    """Each class has this mean contrast."""
     contrast_covariance: list[list[list[Number]]]
+    """Each class's contrast varies from trace to trace with this covariance."""
     p_no_zone: Probability
+    """This is the prior probability of no zone."""
     class_shares: list[Probability]
+    """These are the prior probabilities of the classes, given that there is a zone."""
     top_ms: tuple[Position, NonNegative]
+    """The prior of the top has this mean and standard deviation."""
     thickness_ms: tuple[Position, NonNegative]
+    """The prior of the thickness has this mean and standard deviation."""
     misfit: tuple[Positive, Positive]
+    """The misfit varies between traces as an inverse gamma with this shape and scale."""
     range_m: tuple[Positive, Positive]
+    """The background is correlated over these distances, across inlines and along them."""
     neighbour_correlation: Probability
+    """The backgrounds of adjacent traces have this correlation."""
     slope_ms_per_m: tuple[NonNegative, NonNegative]
+    """The thickness typically changes at these rates, across inlines and along them."""
     layering: Source
+    """All traces share this mean response of the layering."""
     covariance: Source
+    """Everything in a trace but the zone has this covariance."""
     fault: str | None = None
+    """This says why the model does not describe the survey, if it does not."""
 
 
 class Prospect(Section, frozen=True):
     polygon: Source | None = None
-    """Rows of x and y. Volumes and sites lie inside it."""
+    """Volumes and sites lie inside this polygon, given as rows of x and y (`--polygon`)."""
     contact_ms: Position | None = None
-    """Only rock above this time counts."""
+    """Only rock above this two-way time counts (`--contact-ms`)."""
     minimum_volume_m3: NonNegative | None = None
-    """The volume that counts as a success."""
+    """This volume or more is a success (`--minimum-volume`). With none, success is that the first
+    site beats the break-even."""
     sites: Annotated[int, Meta(ge=0, le=100)] = 5
-    """How many drilling sites to rank."""
+    """This many drilling sites are ranked (`--sites`)."""
     site_spacing_m: NonNegative = 500.0
-    """The least distance between two sites."""
+    """Two sites are at least this far apart (`--site-spacing`)."""
     width_m: Positive | None = None
-    """What a 2D line stands for, across it."""
+    """A 2D line stands for a strip of this width (`--width-m`). Without it a line has no volume."""
     realisations: Annotated[int, Meta(ge=0, le=limits.REALISATIONS)] = 3
-    """How many seeded maps of top and thickness to write."""
+    """This many seeded maps of top and thickness are written (`--realisations`)."""

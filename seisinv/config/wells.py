@@ -9,36 +9,68 @@ from seisinv.config.values import Line, NonNegative, Number, Position, Section, 
 
 class Well(Section, frozen=True):
     las: Source
+    """This LAS file holds the well's logs (`--well`)."""
     time_depth: Source | None = None
+    """This table or second LAS file holds the time-depth relation (`--time-depth`). By default it
+    is the time curve of `las`."""
     inline: Line | None = None
+    """The wellhead is on this inline (`--at`). A saved config gives the trace where the hole meets
+    the zone, or else the window's horizon."""
     crossline: Line | None = None
+    """The wellhead is on this crossline (`--at`). A saved config gives that of the same trace as
+    `inline`."""
     trace: Annotated[int, Meta(ge=1)] | None = None
+    """The wellhead is at this trace, counted from 1, in place of line numbers (`--trace`)."""
     x: Position | None = None
+    """The wellhead has this x in the seismic's coordinates (`--xy`). For a deviated well, x and y
+    overrule the line numbers, and `calibrate` writes them."""
     y: Position | None = None
-    """Of the wellhead, in the seismic's coordinates."""
+    """The wellhead has this y in the seismic's coordinates (`--xy`)."""
     zone: tuple[Position, Position] | Literal["none"] | None = None
-    """In ms of seismic time, or "none" for a dry well."""
+    """The zone has this top and base in ms of seismic time (`--zone`). A dry well has `none`
+    (`--dry`)."""
     zone_depth: tuple[Position, Position] | None = None
+    """The zone has this top and base in the depths of the LAS file (`--zone-depth`)."""
     tops: Source | None = None
+    """This file holds the formation tops (`--tops`)."""
     zone_tops: tuple[str, str] | None = None
-    """The names, in `tops`, of the zone's top and base."""
+    """The two formation tops of these names bound the zone (`--zone-tops`)."""
     zone_class: str | None = None
-    """Such as oil or brine. `calibrate` makes a class for each name."""
+    """The well's zone is of this class, such as oil or brine. `calibrate` makes a class for each
+    name, with one stack too."""
     sonic: str | None = None
+    """The curve of this name is the compressional sonic (`--sonic`)."""
     density: str | None = None
+    """The curve of this name is the density log (`--density`)."""
     time: str | None = None
+    """The curve of this name holds the times (`--time`)."""
     shear: str | None = None
+    """The curve of this name is the shear sonic (`--shear`)."""
     deviation: Source | None = None
+    """This file holds measured depth, inclination and azimuth (`--deviation`). Without one the well
+    is vertical."""
     kb_m: Annotated[float, Meta(ge=-500, le=6000)] | None = None
+    """The rig floor is this far above sea level (`--kb`). By default that comes from the LAS
+    header, or from a table with both TVD and TVDSS. On land, count it from the seismic datum, and
+    give a water depth of 0."""
     water_depth_m: Annotated[float, Meta(ge=0, le=11_000)] | None = None
+    """The sea bed is at this depth, and the water's velocity is 1,480 m/s (`--water-depth`)."""
     replacement_velocity: Annotated[float, Meta(ge=300, le=8000)] | None = None
+    """This velocity in m/s holds from the sea bed to the top of the sonic, so that time runs from
+    sea level (`--replacement-velocity`). It needs `water_depth_m` and `kb_m`."""
     anchor: tuple[Position, Position] | None = None
-    """A depth of the logs, and its two-way time in ms."""
+    """`[depth, ms]` gives one known two-way time, at a depth of the LAS file where there is a sonic
+    (`--anchor`)."""
     logged_zone_ms: tuple[Position, Position] | None = None
-    """In seismic time, after the tie. `calibrate` writes this and all that follows."""
+    """`calibrate` writes the zone's top and base in seismic time, after shift and stretch. For a
+    deviated well, the dip of the window's horizon between them is taken out."""
     logged_contrast: Number | None = None
+    """`calibrate` writes the zone's contrast in ln impedance."""
     logged_contrast_error: NonNegative | None = None
+    """`calibrate` writes the standard error of the zone's contrast."""
     logged_velocity: NonNegative | None = None
+    """`calibrate` writes the zone's velocity in m/s. The wells' mean becomes `zones.velocity`
+    unless that is given."""
 
     @property
     def is_dry(self) -> bool:
@@ -52,13 +84,24 @@ class Well(Section, frozen=True):
 
 class Calibration(Section, frozen=True):
     wells: Annotated[tuple[Well, ...], Meta(max_length=50)] = ()
+    """Up to 50 wells are tied, each with its own keys."""
     window: tuple[Position, Position] | None = None
+    """All wells are tied in this window, in ms (`--window`). By default it is searched for."""
     max_shift_ms: Annotated[float, Meta(ge=0, le=500)] | None = None
+    """A well's times may be off by this much (`--max-shift`). The default is 40, or 120 with a
+    replacement velocity, plus 5% of the time that only the sonic bridges."""
     stretch: bool = True
+    """The tie may stretch and squeeze the logs. With `--no-stretch` they are only shifted."""
     polarity: Literal["normal", "reverse"] | None = None
+    """The seismic has `normal` or `reverse` polarity (`--polarity`). It is needed without a well. A
+    well that shows the other polarity does not tie."""
     force: bool = False
+    """A model is given even if a well does not tie, or its log does not show its zone
+    (`--force`)."""
     gain_sd: NonNegative | None = None
-    """Of the wavelet's gain, as a share of it. `calibrate` writes this and the next."""
+    """`calibrate` writes the standard deviation of the wavelet's gain, as a share of the gain."""
     phase_sd_deg: NonNegative | None = None
+    """`calibrate` writes the standard deviation of the wavelet's phase."""
     background_checksum: int | None = None
-    """Of a `prior.mean` that `calibrate` made, so that a later run knows it from the user's."""
+    """`calibrate` writes this to mark a `prior.mean` as its own, which a rerun makes again. A mean
+    that you give or edit is kept."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-    from seisinv.present.manual import DescribedKey
+    from seisinv.config.meanings import DescribedKey
 
 _SIDE_BY_SIDE = 3
 
@@ -41,13 +41,14 @@ def print_tables(result: Result) -> None:
 
 
 def print_keys(keys: Iterable["DescribedKey"]) -> None:
-    console, table = _console(), _table()
-    for heading in ("key", "default", "meaning"):
-        table.add_column(heading, no_wrap=heading == "key", overflow="fold")
-    for key in keys:
-        table.add_row(*key)
-    console.print(table)
+    from rich.padding import Padding
+
+    console = _console()
+    for name, default, meaning in keys:
+        console.print(f"{name} (default {default})" if default else name, style="bold")
+        console.print(Padding.indent(meaning.replace("`", ""), 4))
     console.print("\nA default marked * holds only with a matrix operator.")
+    console.print("Keys under a list of wells, angles or classes belong to each of its entries.")
 
 
 def _console() -> "Console":

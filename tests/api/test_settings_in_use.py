@@ -7,6 +7,7 @@ import pytest
 import seisinv
 from seisinv.api.relevance import UNUSED
 from seisinv.config.keys import all_keys
+from seisinv.config.meanings import described_keys
 from tests.helpers import ROOT, write
 
 
@@ -36,8 +37,14 @@ def test_the_table_names_only_keys_that_exist():
 def test_help_leads_to_the_keys_with_their_defaults_and_meanings(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     assert "seisinv keys" in cli("decide --help")
-    rows = {line.split()[0]: line for line in cli("keys").splitlines() if line}
-    assert "0.04" in rows["noise.variance"]
-    assert "[40, 70]" in rows["zones.base"]
-    assert "m/s" in rows["zones.velocity"]
+    shown = " ".join(cli("keys").split())
+    assert "noise.variance (default 0.04*) The noise in each data sample" in shown
+    assert "zones.base (default [40, 70]*)" in shown and "wavelet.gain (default 1)" in shown
+    assert "window.from The window starts" in shown and "`" not in shown
     assert "zones.top" not in cli("keys noise")
+
+
+def test_every_key_has_a_meaning_in_whole_sentences():
+    meanings = {key.name: key.meaning for key in described_keys()}
+    assert {name for name, key in all_keys().items() if not key.is_section} <= meanings.keys()
+    assert [name for name, meaning in meanings.items() if not meaning.endswith(".")] == []

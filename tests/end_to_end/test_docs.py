@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from seisinv.config.settings import all_keys
+from seisinv.config.meanings import described_keys
+from tests import key_tables
 from tests.helpers import ROOT, write, write_segy, zone_traces
 
 # `make test` would run itself, and installing is checked by .ci/run.
@@ -50,12 +51,16 @@ def test_commands(page):
         exec(code, {})
 
 
-def test_the_manual_names_every_key():
-    text = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    keys = [
-        key for key in all_keys() if not any(other.startswith(f"{key}.") for other in all_keys())
-    ]
-    assert [key for key in keys if f"`{key.removeprefix('calibration.wells.')}`" not in text] == []
+def test_the_tables_of_keys_say_what_the_schema_says():
+    """If not, `python -m tests.key_tables` rewrites them."""
+    for page in key_tables.PAGES:
+        assert page.read_text() == key_tables.rewritten(page.read_text()), page.name
+
+
+def test_each_key_stands_in_one_row_of_the_manual():
+    tables = key_tables.TABLE.findall("\n".join(page.read_text() for page in key_tables.PAGES))
+    listed = [name for table in tables for name in key_tables.names_in(table)]
+    assert sorted(listed) == sorted(key.name for key in described_keys())
 
 
 def test_the_field_config_runs(cli):
