@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from seisinv import limits
+from seisinv.api.run_model import settings_of
 from seisinv.api.saved_config import ConfigFiles
 from seisinv.config.keys import all_keys
 from seisinv.config.mending import value_at
@@ -20,6 +21,7 @@ from seisinv.config.settings import convert, flattened, override
 from seisinv.config.values import unmasked
 from seisinv.errors import ConfigError, InputError, printable
 from seisinv.io.files import label, locate, read_text, require_files
+from seisinv.model.model import Model
 
 BREAK_EVEN = "decision.break_even in the config's unit"
 """The key of `--break-even`, until the config shows whether that is `decision.break_even_m`."""
@@ -31,8 +33,8 @@ FilePath = str | os.PathLike[str]
 Traces = FilePath | Sequence[FilePath] | ArrayLike
 """One or more files, or an array with a trace in each row; with `angles`, one for each stack."""
 
-Config = FilePath | Mapping[str, Any] | Settings | None
-"""A YAML file, the same as nested dicts (with arrays for files), or a result's `settings`."""
+Config = FilePath | Mapping[str, Any] | Settings | Model | None
+"""A YAML file, nested dicts (with arrays for files), or a result's `model` or `settings`."""
 
 
 class Options(TypedDict, total=False):
@@ -122,6 +124,8 @@ def resolve(command: str, config: Config, own: Mapping[str, Any], options: Optio
         values = parse_yaml(read_text(path, limits.CONFIG_BYTES), label(path))
         files = ConfigFiles(path, value_at(values, "run"))
         settings = convert(values, label(path), files.locate)
+    elif isinstance(config, Model):
+        settings = settings_of(config)
     else:
         settings = config if isinstance(config, Settings) else convert(config, "The config", locate)
 

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
 from seisinv.api.arguments import Config, FilePath, Options, Traces
+from seisinv.api.overloads import takes_vary
 from seisinv.api.running import execute
 from seisinv.api.workflows import run_calibrate
 from seisinv.results.calibration import Calibration
 
 
+@takes_vary
 def calibrate(
     seismic: Traces,
     config: Config = None,
@@ -22,14 +24,14 @@ def calibrate(
     force: bool | None = None,
     **options: Unpack[Options],
 ) -> Calibration:
-    """The model from the data. `result.settings` is then a config for every other function.
+    """The model from the data. `result.model` is then a config for every other function.
 
     Each well is a dict with the keys of `calibration.wells`, such as `las` and `time_depth`. If one
     does not tie, its record says so in `ties`, and the settings gain no model unless `force`.
 
     Args:
         seismic: A file, or an array with a trace in each row.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         wells: In place of the config's `calibration.wells`.
         window: Of the tie, in ms of seismic time. By default it is searched for.
         max_shift_ms: How far a well's times may be off.

@@ -5,6 +5,7 @@ from typing import Literal, Unpack
 
 from seisinv.api import workflows
 from seisinv.api.arguments import BREAK_EVEN, Config, Options, Traces
+from seisinv.api.overloads import takes_vary
 from seisinv.api.running import execute
 from seisinv.config.schema import Cube
 from seisinv.results.inversion import (
@@ -21,6 +22,7 @@ ZonePrior = Literal["half-zero", "uniform"] | float | None
 """A number is the prior probability of no zone."""
 
 
+@takes_vary
 def posterior(
     traces: Traces,
     config: Config = None,
@@ -39,7 +41,7 @@ def posterior(
 
     Args:
         traces: One or more files, or an array with a trace in each row.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         zones: Average over the candidate zones and no zone.
         prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
         integrate_scale: Treat a common factor on all variances as unknown.
@@ -62,6 +64,7 @@ def posterior(
     return execute("posterior", workflows.run_posterior, traces, config, own, options)
 
 
+@takes_vary
 def simulate(
     traces: Traces | None = None,
     config: Config = None,
@@ -76,7 +79,7 @@ def simulate(
 
     Args:
         traces: One or more files, or an array with a trace in each row; or none.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         draws: How many; 1000 by default.
         zones: Draw a zone, or no zone, with each profile.
         prior: With `zones`: "half-zero" (the default), "uniform", or the probability of no zone.
@@ -96,6 +99,7 @@ def simulate(
     return execute("simulate", workflows.run_simulate, traces, config, own, options)
 
 
+@takes_vary
 def zones(
     traces: Traces,
     config: Config = None,
@@ -109,7 +113,7 @@ def zones(
 
     Args:
         traces: One or more files, or an array with a trace in each row.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
         integrate_scale: Treat a common factor on all variances as unknown.
         break_even: The thickness that pays: in metres if the config has `decision.break_even_m`,
@@ -124,6 +128,7 @@ def zones(
     return execute("zones", workflows.run_zones, traces, config, own, options)
 
 
+@takes_vary
 def decide(
     traces: Traces,
     config: Config = None,
@@ -137,7 +142,7 @@ def decide(
 
     Args:
         traces: One or more files, or an array with a trace in each row.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         prior: "half-zero" (the default), "uniform", or the prior probability of no zone.
         integrate_scale: Treat a common factor on all variances as unknown.
         break_even: The thickness that pays: in metres if the config has `decision.break_even_m`,
@@ -151,6 +156,7 @@ def decide(
     return execute("decide", workflows.run_decide, traces, config, own, options)
 
 
+@takes_vary
 def scale(
     traces: Traces,
     config: Config = None,
@@ -162,7 +168,7 @@ def scale(
 
     Args:
         traces: One or more files, or an array with a trace in each row.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         zone: The top and base of a zone that is taken as known.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
@@ -172,6 +178,7 @@ def scale(
     return execute("scale", workflows.run_scale, traces, config, {"scale.zone": zone}, options)
 
 
+@takes_vary
 def svd(
     traces: Traces | None = None, config: Config = None, **options: Unpack[Options]
 ) -> SvdResult:
@@ -181,7 +188,7 @@ def svd(
 
     Args:
         traces: One or more files, or an array with a trace in each row; or none.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> svd(operator=[[3, 0], [0, 0.1]]).record["above_noise"]
@@ -190,6 +197,7 @@ def svd(
     return execute("svd", workflows.run_svd, traces, config, {}, options)
 
 
+@takes_vary
 def check(
     traces: Traces,
     config: Config = None,
@@ -201,7 +209,7 @@ def check(
 
     Args:
         traces: One or more files, or an array with a trace in each row.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         permutations: How many; 10,000 by default.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 

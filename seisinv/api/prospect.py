@@ -5,6 +5,7 @@ from typing import Unpack
 from numpy.typing import ArrayLike
 
 from seisinv.api.arguments import BREAK_EVEN, Config, FilePath, Options, Traces
+from seisinv.api.overloads import takes_vary
 from seisinv.api.running import execute
 from seisinv.api.workflows import solve, traces_of
 from seisinv.config.schema import Settings, required
@@ -20,6 +21,7 @@ _USUAL_VELOCITY_SD, _USUAL_GAIN_SD, _USUAL_PHASE_SD_DEG = 0.05, 0.1, 10.0
 """Where the config states none."""
 
 
+@takes_vary
 def prospect(
     seismic: Traces,
     config: Config = None,
@@ -41,7 +43,7 @@ def prospect(
 
     Args:
         seismic: A line or a cube.
-        config: A YAML file, the same as nested dicts, or `calibrate`'s `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         polygon: Rows of x and y. Volumes and sites lie inside it.
         contact_ms: Only rock above this time counts.
         minimum_volume: The volume that is a success, in m³. With none, success is that the best

@@ -17,6 +17,7 @@ from seisinv.api.arguments import (
     resolve,
 )
 from seisinv.api.relevance import Run, unused_settings, why_not_varied
+from seisinv.api.run_model import with_settings
 from seisinv.api.saving import default_folder, input_name, save
 from seisinv.config.schema import Settings
 from seisinv.config.settings import named_files
@@ -28,6 +29,7 @@ from seisinv.model.inputs import Inputs
 from seisinv.model.operator_file import with_operator
 from seisinv.present import words
 from seisinv.results.base import Result
+from seisinv.results.inversion import Inversion
 
 _R = TypeVar("_R", bound=Result)
 
@@ -92,6 +94,8 @@ def execute(
             from seisinv.present import figures
 
             result.figures = {each.name: each.figure for each in figures.draw(result)}
+    if isinstance(result, Inversion):
+        result.model = with_settings(result.model, result.settings)
     return cast(_R, result)
 
 

@@ -26,7 +26,7 @@ def info(
 
     Args:
         file: A file of any kind that seisinv reads, or an array of traces; with `angles`, stacks.
-        config: A YAML file, the same as nested dicts, or another result's `settings`.
+        config: A YAML file, the same as nested dicts, or another result's `model`.
         kind: What to read the file as, if its content leaves doubt.
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 

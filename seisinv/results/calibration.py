@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from seisinv.config.schema import Settings
+from seisinv.errors import ModelError
 from seisinv.results.base import Result
 from seisinv.results.learning import SurveyLesson
 
@@ -12,3 +14,10 @@ class Calibration(Result):
     has_model: bool = True
     """If not, the settings are as they were given, and no config is saved."""
     lesson: SurveyLesson | None = None
+
+    @property
+    def model(self) -> Settings:
+        """The calibrated settings, which any function takes as its config."""
+        if not self.has_model:
+            raise ModelError("The calibration gave no model. Its findings and warnings say why.")
+        return self.settings

@@ -51,6 +51,12 @@ def test_commands(page):
         exec(code, {})
 
 
+def test_the_python_of_the_reference_runs(capsys):
+    (code,) = blocks("docs/reference.md", "python")
+    exec(code, {})
+    assert capsys.readouterr().out == "invest\n"
+
+
 def test_the_tables_of_keys_say_what_the_schema_says():
     """If not, `python -m tests.key_tables` rewrites them."""
     for page in key_tables.PAGES:
