@@ -22,6 +22,7 @@ from seisinv.config.values import unmasked
 from seisinv.errors import ConfigError, InputError, printable
 from seisinv.io.files import label, locate, read_text, require_files
 from seisinv.model.model import Model
+from seisinv.results.base import Result
 
 BREAK_EVEN = "decision.break_even in the config's unit"
 """The key of `--break-even`, until the config shows whether that is `decision.break_even_m`."""
@@ -126,6 +127,8 @@ def resolve(command: str, config: Config, own: Mapping[str, Any], options: Optio
         settings = convert(values, label(path), files.locate)
     elif isinstance(config, Model):
         settings = settings_of(config)
+    elif isinstance(config, Result):
+        raise ConfigError("The config is a whole result. Give its model, as result.model.")
     else:
         settings = config if isinstance(config, Settings) else convert(config, "The config", locate)
 
@@ -153,6 +156,8 @@ def _require_known(options: Options) -> None:
             key for key in all_keys() if name in (key.replace(".", "_"), key.split(".")[-1])
         ]:
             remedy = f'As a setting, it is set={{"{keys[-1]}": VALUE}}.'
+        if name in ("model", "settings"):
+            remedy = f"Give it as config=result.{name}."
         raise TypeError(f"Unexpected keyword argument {name}. {remedy}")
 
 

@@ -92,6 +92,14 @@ def test_a_model_changed_by_hand_is_refused_and_not_silently_restored():
         seisinv.zones("seis01.txt", model)
 
 
+def test_a_whole_result_or_a_wrong_keyword_is_told_how_to_give_the_model():
+    result = seisinv.zones("seis01.txt", LONE)
+    with pytest.raises(seisinv.SeisinvError, match=r"result\.model"):
+        seisinv.decide("seis02.txt", result)
+    with pytest.raises(TypeError, match=r"config=result\.model"):
+        seisinv.decide("seis02.txt", model=result.model)
+
+
 def test_a_well_that_does_not_tie_gives_no_model(demo):
     failed = seisinv.calibrate(demo / "survey.sgy", demo / "survey.yaml", polarity="reverse")
     with pytest.raises(seisinv.SeisinvError, match="gave no model"):
