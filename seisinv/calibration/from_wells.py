@@ -1,6 +1,7 @@
 """The model that tied wells give, and the result that reports it."""
 
 from dataclasses import replace as changed
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from seisinv.calibration.priors.elastic import Parameter, elastic_parameters, el
 from seisinv.calibration.priors.layering import WellPrior
 from seisinv.calibration.priors.zones import described_well, logged_zone, zone_estimate
 from seisinv.calibration.tie.angle_records import add_angles
-from seisinv.calibration.tie.angles import nearest_stack, tie_angles
+from seisinv.calibration.tie.angles import nearest_stack, stacks_at
 from seisinv.calibration.tie.judging import WellTie, tie_wells
 from seisinv.calibration.tie.records import well_details
 from seisinv.config.elastic import Elastic
@@ -34,9 +35,10 @@ from seisinv.results.ties import TieResult
 
 
 def from_wells(file: TraceFile, given: Settings) -> TieResult:
-    """With angles, the nearest stack is tied to impedance, and the others then follow it."""
+    """With angles, the tie is judged on the nearest stack, and fitted to all."""
     settings, is_elastic = without_calibrated_mean(given), has_angles(given)
-    found = tie_wells(nearest_stack(file), _without_mean(settings) if is_elastic else settings)
+    of_impedance = _without_mean(settings) if is_elastic else settings
+    found = tie_wells(nearest_stack(file), partial(stacks_at, file), of_impedance)
     if settings.window == Window():
         times = found.wells[0].data.times
         settings = replace(settings, window=Window(float(times[0]), float(times[-1])))
@@ -59,11 +61,10 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
         model = changed(model, mean=_mean(background, parameters, settings))
     details = well_details(found, background, layering(found.prior))
     if is_elastic:
-        tie = tie_angles(file, found, parameters)
         each_alone = [layering(each.prior) for each in parameters]
         prior = elastic_prior(parameters, each_alone, layering(found.prior))
-        model = changed(model, prior=prior, noise=tie.noise, wavelets=tie.wavelets)
-        add_angles(details, found, tie, parameters)
+        model = changed(model, prior=prior, noise=found.tie.noises)
+        add_angles(details, found, parameters)
     are_zones_found = all(check.is_found for check in found.prior.zones if check)
     has_model = settings.calibration.force or (are_zones_found and not found.failures)
     return TieResult(
@@ -127,7 +128,7 @@ def _model(
     return Calibrated(
         prior=prior,
         noise=found.tie.noise,
-        wavelets=(found.wavelet.model,),
+        wavelets=tuple(each.model for each in found.wavelets),
         axis=Axis(float(starts[0]), step, settings.axis.time_unit),
         zones=estimate,
         threshold=level - float(np.sqrt(prior.variance)),

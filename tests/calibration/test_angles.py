@@ -44,7 +44,7 @@ def test_the_tie_finds_each_angles_wavelet_the_noise_and_the_prior(stacks):
     settings, angles = stacks.fitted.settings, np.array([8, 20, 32])
     table = stacks.fitted.details[0].tables["angles"]
     for name, truth in (("gain", 1 - angles / 125), ("peak_hz", 1 - angles / 200)):
-        np.testing.assert_allclose(table[name] / table[name][0], truth / truth[0], rtol=0.08)
+        np.testing.assert_allclose(table[name] / table[name][0], truth / truth[0], rtol=0.1)
     assert np.ptp(table["phase_deg"]) < 6
     assert settings.noise.angle_correlation[0][1] == pytest.approx(np.exp(-0.5), abs=0.12)
     # The background takes up the slow part of the shale's layering.

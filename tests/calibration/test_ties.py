@@ -1,5 +1,6 @@
 """Ties against known truth, and their algebra against literal formulas."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ import seisinv
 from benchmarks import tie_wells
 from benchmarks.tie_wells import FINE, STEP, synthetic_well
 from seisinv.calibration.priors.bodies import Body, BodyFit, ZoneCheck, with_support
-from seisinv.calibration.tie.fitting import Fitter, WellEquations
+from seisinv.calibration.tie.equations import WellEquations, WellStacks
+from seisinv.calibration.tie.fitting import Fitter
 from seisinv.calibration.tie.search import TieData, search_windows
 from seisinv.calibration.tie.wavelet_prior import Equations
 from seisinv.calibration.wells.site import logged_thickness_ms
@@ -19,8 +21,7 @@ from seisinv.calibration.wells.times import read_well
 from seisinv.calibration.wells.warp import Warp, stretch_basis
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
-from seisinv.core.wavelet import reflection_lags
-from seisinv.model.priors import StationaryNoise
+from seisinv.model.priors import StackNoise
 from tests import reference
 from tests.helpers import write
 
@@ -56,37 +57,37 @@ def test_a_rigid_tie_only_shifts():
 
 
 def test_the_warp_is_integrated_out_as_by_one_large_system():
-    well = tie_data(synthetic_well(Path(), drift_ms=8)).within(slice(0, 90))
-    well = well.only(np.arange(90) % 30 > 3)
-    prior = Fitter.of([well], [True], None).prior
-    shape, basis = prior.ricker(8.3, 0.2, 1e4), np.c_[np.ones(90), stretch_basis(well.times)]
-    columns, unknowns = (
-        prior.columns(reflection_lags(prior.half_length), shape),
-        prior.unknowns(shape),
-    )
+    near = tie_data(synthetic_well(Path(), drift_ms=8)).within(slice(0, 90))
+    near = near.only(np.arange(90) % 30 > 3)
+    far = replace(tie_data(synthetic_well(Path(), seed=1)).within(slice(0, 90)), used=near.used)
+    well = WellStacks([near, far], (5.0, 30.0))
+    prior = replace(Fitter.of([near], [True], None).prior, angles=well.angles)
+    shape = prior.ricker(8.3, 0.2, np.array([1e4, 8e3]))
+    basis = np.c_[np.ones(90), stretch_basis(near.times)]
+    columns, unknowns = prior.columns(prior.lags, shape), prior.unknowns(shape)
     weights = np.r_[1.0, 0.004 * np.ones(basis.shape[1] - 1)]
-    noise = StationaryNoise(1e4, (0.5, -0.2))
+    noise = StackNoise(np.array([[1e4, 6e3], [6e3, 2e4]]), (0.5, -0.2))
     part = WellEquations(well, basis, weights, noise, columns, unknowns)
 
-    def synthetic(at):
-        return (
-            well.reflections(Warp(well.times, basis @ at), prior.half_length) @ columns @ unknowns
-        )
+    def synthetics(at):
+        return well.synthetics(Warp(near.times, basis @ at), columns @ unknowns)
 
     # The log is straight between its fine points, so the two slopes agree only roughly.
     change = 0.01 * weights
-    difference = (synthetic(weights + change) - synthetic(weights - change)) / 2
+    difference = (synthetics(weights + change) - synthetics(weights - change)) / 2
     np.testing.assert_allclose(
         part.by_warp @ change, difference, atol=0.1 * np.abs(difference).max()
     )
 
-    covariance, used = noise.covariance(90)[well.used][:, well.used], well.used
-    by_warp, design = part.by_warp[used], part.by_wavelet[used]
+    used = np.tile(near.used, 2)
+    covariance = noise.covariance(90)[used][:, used]
+    by_warp, design = np.vstack(part.by_warp)[used], np.vstack(part.by_wavelet)[used]
     warp_prior = np.linalg.inv(
         np.linalg.inv(part.warp_covariance) - by_warp.T @ np.linalg.solve(covariance, by_warp)
     )
     weighted = np.linalg.solve(covariance + by_warp @ warp_prior @ by_warp.T, design).T
-    np.testing.assert_allclose(part.equations.matches, weighted @ part.data[used], rtol=1e-5)
+    matches = weighted @ part.data.ravel()[used]
+    np.testing.assert_allclose(part.equations.matches, matches, rtol=1e-5)
     np.testing.assert_allclose(
         np.diag(part.equations.products), np.diag(weighted @ design), rtol=1e-5
     )
@@ -94,9 +95,10 @@ def test_the_warp_is_integrated_out_as_by_one_large_system():
 
 def test_the_wavelet_is_the_evidence_weighted_mean_of_each_prior_s_posterior():
     prior = Fitter.of([tie_data(synthetic_well(Path(), gain=1.0))], [True], None).prior
-    shape, rng = prior.ricker(8.0, 0.3, 1.0), np.random.default_rng(0)
+    shape, rng = prior.ricker(8.0, 0.3, np.ones(1)), np.random.default_rng(0)
     design = 10 * rng.standard_normal((60, len(prior.unknowns(shape))))
-    data = design @ prior.roots[-1] @ rng.standard_normal(design.shape[1]) + rng.standard_normal(60)
+    root = prior.hypotheses(shape)[0][-1]
+    data = design @ root @ rng.standard_normal(design.shape[1]) + rng.standard_normal(60)
     means, logs = [], []
     for root, centre, log_chance in zip(*prior.hypotheses(shape), strict=True):
         cross = root @ root.T @ design.T

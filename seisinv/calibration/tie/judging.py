@@ -1,6 +1,7 @@
 """Calibration with wells: choose their windows, tie them, judge the tie, and give its model."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,16 +10,19 @@ import numpy as np
 
 from seisinv.calibration.priors.layering import TiedLog, WellPrior, fit_prior
 from seisinv.calibration.tie import validation
+from seisinv.calibration.tie.equations import WellStacks
 from seisinv.calibration.tie.fitting import Fitter, Tie
 from seisinv.calibration.tie.search import Match, TieData
 from seisinv.calibration.tie.tied_wavelet import TiedWavelet, half_turn
 from seisinv.calibration.tie.validation import HeldOut, Inversion
 from seisinv.calibration.wells.site import Horizons, WellSite, open_well
+from seisinv.calibration.wells.warp import Warp
 from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array, rms
 from seisinv.io.traces import TraceFile
 
 Failure = Literal["chance", "shift", "polarity", "holdout", "background"]
+StacksAt = Callable[[WellSite, TieData, Warp], WellStacks]
 
 _WINDOWS_TRIED = 3
 _NOISE_IS_FITTED = 1.1
@@ -74,23 +78,32 @@ class JudgedWell:
 @dataclass(frozen=True)
 class WellTie:
     tie: Tie
-    wavelet: TiedWavelet
+    wavelets: list[TiedWavelet]
+    """One for each stack."""
     prior: WellPrior
     wells: list[JudgedWell]
+
+    @property
+    def wavelet(self) -> TiedWavelet:
+        """That of the nearest stack."""
+        return self.wavelets[self.tie.prior.nearest]
 
     @property
     def failures(self) -> int:
         return sum(well.failure is not None for well in self.wells)
 
 
-def tie_wells(file: TraceFile, settings: Settings) -> WellTie:
-    """A well whose best window beats chance but fails on held-out data tries its next ones."""
+def tie_wells(file: TraceFile, stacks_at: StacksAt, settings: Settings) -> WellTie:
+    """Search and judge the tie on the one stack of `file`, and fit it to those of `stacks_at`.
+
+    A well whose best window beats chance but fails on held-out data tries its next ones.
+    """
     horizons = Horizons.of(file, settings)
     sites = [open_well(well, file, horizons, settings) for well in settings.calibration.wells]
     matches = [site.matches(settings.seed)[:_WINDOWS_TRIED] for site in sites]
     best = None
     while True:
-        found = _tie_in(sites, [each[0] for each in matches], settings)
+        found = _tie_in(sites, [each[0] for each in matches], stacks_at, settings)
         if best is None or found.failures < best.failures:
             best = found
         retries = [
@@ -104,17 +117,22 @@ def tie_wells(file: TraceFile, settings: Settings) -> WellTie:
             del each[0]
 
 
-def _tie_in(sites: list[WellSite], matches: list[Match], settings: Settings) -> WellTie:
+def _tie_in(
+    sites: list[WellSite], matches: list[Match], stacks_at: StacksAt, settings: Settings
+) -> WellTie:
     options = settings.calibration
     wells = [site.data_for(match) for site, match in zip(sites, matches, strict=True)]
     fitter = Fitter.of(wells, [match.beats_chance for match in matches], options.polarity)
     may_stretch = options.stretch and options.max_shift_ms != 0
     held_out, stretches = _held_out(fitter, wells, may_stretch)
+    stacks = [stacks_at(s, w, m.warp) for s, w, m in zip(sites, wells, matches, strict=True)]
+    fitter = fitter._replace(prior=replace(fitter.prior, angles=stacks[0].angles))
     # The uncertainty allows for a stretch even where the data are too few to be given one.
-    loose = fitter.fit(wells, [may_stretch] * len(wells))
-    tie = loose if all(stretches) == may_stretch else fitter.fit(wells, stretches)
+    loose = fitter.fit(stacks, [may_stretch] * len(wells))
+    tie = loose if all(stretches) == may_stretch else fitter.fit(stacks, stretches)
     tied = [TiedLog.of(*each) for each in zip(sites, wells, tie.warps, strict=True)]
-    prior, wavelet = fit_prior(tied, settings), _wavelet(tie, loose, wells[0].step)
+    prior = fit_prior(tied, settings)
+    wavelets = [_wavelet(tie, loose, wells[0].step, n) for n in range(len(tie.prior.angles))]
     judged = []
     for index, (well, log, held) in enumerate(zip(wells, tied, held_out, strict=True)):
         mean = (prior.backgrounds[index] + prior.slow_zones[index])[log.window]
@@ -127,16 +145,16 @@ def _tie_in(sites: list[WellSite], matches: list[Match], settings: Settings) -> 
                 log=log,
                 match=matches[index],
                 background=mean,
-                inversion=validation.invert(well, tie.taps, tie.noise, mean, prior.with_zones),
+                inversion=validation.invert(well, tie.taps(), tie.noise, mean, prior.with_zones),
                 held_out=held.inversion(log.warp, mean, prior.with_zones),
                 holdout_correlation=correlation,
                 holdout_chance=chance,
                 shift_sd=math.hypot(_NOISE_IS_FITTED * shift_sd, moved),
                 relative_gain=tie.relative_gain(index),
-                has_stated_polarity=_agrees(wavelet, options.polarity),
+                has_stated_polarity=_agrees(wavelets[tie.prior.nearest], options.polarity),
             )
         )
-    return WellTie(tie, wavelet, prior, judged)
+    return WellTie(tie, wavelets, prior, judged)
 
 
 def _held_out(
@@ -151,8 +169,8 @@ def _held_out(
     return best, [one is other for one, other in zip(best, loose, strict=True)]
 
 
-def _wavelet(tie: Tie, loose: Tie, step: float) -> TiedWavelet:
-    found, stretched = TiedWavelet.of(tie, step), TiedWavelet.of(loose, step)
+def _wavelet(tie: Tie, loose: Tie, step: float, stack: int) -> TiedWavelet:
+    found, stretched = TiedWavelet.of(tie, step, stack), TiedWavelet.of(loose, step, stack)
     gains = [tie.relative_gain(index) for index in np.flatnonzero(tie.weights).tolist()]
     between_wells = float(np.std(gains, ddof=1)) if len(gains) > 1 else 0.0
     gain_sd = max(found.gain_sd, stretched.gain_sd)

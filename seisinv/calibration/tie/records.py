@@ -27,7 +27,7 @@ def well_details(
     details = []
     for index, (name, well) in enumerate(zip(names, found.wells, strict=True)):
         tie, timed = found.tie, well.log.site.timed
-        synthetic = well.data.reflections(well.log.warp, tie.prior.half_length) @ tie.taps
+        synthetic = tie.synthetics(index)[tie.prior.nearest]
         detail = _detail(well, synthetic, found.wavelet)
         curves = [curve for key, curve in timed.logs.curves.items() if key not in ("time", "shear")]
         detail.record = {

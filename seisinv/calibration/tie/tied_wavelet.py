@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.calibration.tie.fitting import Tie
-from seisinv.calibration.tie.wavelet_prior import constant_phase
+from seisinv.calibration.tie.wavelet_prior import PERIOD, constant_phase
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array
 from seisinv.model.operators import Ricker, SampledWavelet, Wavelet
@@ -31,20 +31,21 @@ class TiedWavelet:
     """As a share of the gain."""
 
     @classmethod
-    def of(cls, tie: Tie, step_ms: float) -> "TiedWavelet":
+    def of(cls, tie: Tie, step_ms: float, stack: int) -> "TiedWavelet":
         prior, shape, covariance = tie.prior, tie.shape, tie.solution.covariance
         lags = np.arange(-prior.half_length, prior.half_length + 1.0)
-        columns = prior.columns(lags, shape)
+        columns = prior.columns(lags, shape)[stack]
+        period = shape.period * float(np.exp(shape.changes[PERIOD, stack]))
         amplitudes = columns @ prior.unknowns(shape)
         phase, by_unknown = constant_phase(lags, amplitudes, columns)
-        ricker = wavelet.ricker(lags, shape.period, phase)
+        ricker = wavelet.ricker(lags, period, phase)
         stronger = amplitudes @ columns / (amplitudes @ amplitudes + 1e-300)
         return cls(
             times_ms=lags * step_ms,
             amplitudes=amplitudes,
             sd=np.sqrt(np.maximum((columns @ covariance * columns).sum(axis=1), 0)),
             is_free=tie.solution.is_free,
-            peak_hz=1000 / (shape.period * step_ms),
+            peak_hz=1000 / (period * step_ms),
             phase_deg=half_turn(np.degrees(phase)),
             phase_sd_deg=float(np.degrees(np.sqrt(by_unknown @ covariance @ by_unknown))),
             gain=float(amplitudes @ ricker / (ricker @ ricker)),

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seisinv.calibration.tie.equations import WellStacks
 from seisinv.calibration.tie.fitting import Fitter, Tie
 from seisinv.calibration.tie.search import TieData, surrogates
 from seisinv.calibration.wells.warp import Warp
 from seisinv.core.arrays import Array, Mask
 from seisinv.core.gaussian import LinearModel
-from seisinv.core.wavelet import impedance_operator, reflection_lags
+from seisinv.core.wavelet import impedance_operator
 from seisinv.model.axis import ProfileAxis
 from seisinv.model.priors import StationaryNoise, StationaryPrior
 
@@ -54,10 +55,7 @@ class HeldOut:
         return np.where(self.in_first, *parts)
 
     def synthetic(self) -> Array:
-        half = self.ties[0].prior.half_length
-        return self._joined(
-            [self.well.reflections(tie.warps[self.index], half) @ tie.taps for tie in self.ties]
-        )
+        return self._joined([tie.synthetics(self.index)[0] for tie in self.ties])
 
     def misfit(self) -> float:
         return float(np.square(self.well.trace - self.synthetic())[self.well.used].sum())
@@ -71,8 +69,7 @@ class HeldOut:
         inversions = []
         for tie, is_seen in zip(self.ties, (~self.in_first, self.in_first), strict=True):
             later = (warp.shifts - tie.warps[self.index].shifts)[is_seen].mean() / self.well.step
-            taps = tie.prior.at(reflection_lags(tie.prior.half_length) + later, tie.shape)
-            inversions.append(invert(self.well, taps, tie.noise, mean, prior))
+            inversions.append(invert(self.well, tie.taps(later), tie.noise, mean, prior))
         first, second = inversions
         return Inversion(
             self._joined([first.mean, second.mean]), self._joined([first.sd, second.sd])
@@ -106,7 +103,7 @@ def hold_out(fitter: Fitter, wells: list[TieData], may_stretch: bool) -> list[He
     firsts = [_first_blocks(well, fitter.prior.period) for well in wells]
     without_first, without_second = (
         fitter.fit(
-            [well.only(first == side) for well, first in zip(wells, firsts, strict=True)],
+            [WellStacks([w.only(first == side)]) for w, first in zip(wells, firsts, strict=True)],
             [may_stretch] * len(wells),
         )
         for side in (False, True)
