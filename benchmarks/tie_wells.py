@@ -110,6 +110,28 @@ def synthetic_well(folder, gain=1e4, shift_ms=0.0, phase_deg=0.0, noise=0.2, see
     return made_well(folder, seed, log, times, shifts, gain * ricker(phase_deg), axis, white)
 
 
+def fading_wavelet(times, fall):
+    """Gain and peak frequency. From 1000 to 2400 ms the gain falls `fall` times."""
+    share = float(fall) ** ((1000 - np.asarray(times)) / 1400)
+    return 1e4 * share, 32 * share**0.4
+
+
+def fading_well(folder, seed, fall, noise=0.4):
+    """Random beds with 10 ms of drift, under `fading_wavelet` and steady noise in its band."""
+    rng, times, axis = (
+        np.random.default_rng(seed),
+        np.arange(800, 2600, FINE),
+        np.arange(1000, 2400, STEP),
+    )
+    log, shifts = layers(rng, len(times)), drift(rng, times, axis[[0, -1]], 10)
+    gains, peaks = fading_wavelet(axis[:, None], fall)
+    trace = gains * wavelet.ricker((axis[:, None] - times) * peaks / 1000, 1) @ np.gradient(log) / 2
+    trace += noise * trace.std() * band_noise(rng, 1, len(axis))[0]
+    made = made_well(folder, seed, log, times, shifts, ricker(), axis, 0)
+    np.savetxt(made.trace, np.column_stack([axis, trace]))
+    return made
+
+
 def real_log(path):
     """ln impedance about its mean, every `FINE` ms of the sonic's time."""
     logs = read_logs(path)

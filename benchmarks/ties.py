@@ -78,6 +78,30 @@ def drifting_phase(folder, seeds):
         )
 
 
+def fading(folder, seeds):
+    heading(
+        f"The wavelet at a zone near either end of a 1,400 ms log, {len(seeds)} wells a row",
+        *("Gain falls by", "Ties", "Error of gain", "Of peak frequency"),
+        *("Stated sd of gain", "80% interval holds gain"),
+    )
+    for fall in (1, 1.4, 2, 3):
+        records = []
+        for seed in seeds:
+            made, top = tie_wells.fading_well(folder, seed, fall), (1150, 2220)[seed % 2]
+            well = {"las": made.las, "zone": [top, top + 30]}
+            gain, peak_hz = tie_wells.fading_wavelet(top + 15, fall)
+            record = seisinv.calibrate(made.trace, wells=[well]).record
+            records.append(record | {"true_gain": gain, "true_peak_hz": peak_hz})
+        found = fields(records)
+        gain, peak = (np.log(found[each] / found[f"true_{each}"]) for each in ("gain", "peak_hz"))
+        row(
+            f"{fall:g}",
+            share(found["ties"]),
+            *(f"{rms(each):.1%}" for each in (gain, peak, found["gain_sd"])),
+            share(np.abs(gain) < Z80 * found["gain_sd"]),
+        )
+
+
 def against_pylops(folder, logs, noises, seeds):
     heading(
         f"Real logs with drifting time, and real traces as noise; {len(seeds)} wells a row",
@@ -276,6 +300,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         drifting_phase(folder, range(first, first + 40))
+        fading(folder, range(first, first + 16))
         between_wells(folder, range(first, first + 2))
         if not public:
             print("\nSet SEISINV_PUBLIC_DATA for real logs and wells; see docs/wells.md.")

@@ -12,13 +12,14 @@ import seisinv
 from benchmarks import tie_wells
 from benchmarks.tie_wells import FINE, STEP, synthetic_well
 from seisinv.calibration.priors.bodies import Body, BodyFit, ZoneCheck, with_support
-from seisinv.calibration.tie.equations import WellEquations, WellStacks
+from seisinv.calibration.tie.adjustment import AdjustmentBasis
+from seisinv.calibration.tie.equations import WellEquations, WellNoise, WellStacks
 from seisinv.calibration.tie.fitting import Fitter
 from seisinv.calibration.tie.search import TieData, search_windows
 from seisinv.calibration.tie.wavelet_prior import Equations
 from seisinv.calibration.wells.site import logged_thickness_ms
 from seisinv.calibration.wells.times import read_well
-from seisinv.calibration.wells.warp import Warp, stretch_basis
+from seisinv.calibration.wells.warp import Warp
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.model.priors import StackNoise
@@ -56,36 +57,35 @@ def test_a_rigid_tie_only_shifts():
     assert record["stretch_ms"] == 0
 
 
-def test_the_warp_is_integrated_out_as_by_one_large_system():
+def test_a_well_s_own_unknowns_are_integrated_out_as_by_one_large_system():
     near = tie_data(synthetic_well(Path(), drift_ms=8)).within(slice(0, 90))
     near = near.only(np.arange(90) % 30 > 3)
     far = replace(tie_data(synthetic_well(Path(), seed=1)).within(slice(0, 90)), used=near.used)
     well = WellStacks([near, far], (5.0, 30.0))
     prior = replace(Fitter.of([near], [True], None).prior, angles=well.angles)
     shape = prior.ricker(8.3, 0.2, np.array([1e4, 8e3]))
-    basis = np.c_[np.ones(90), stretch_basis(near.times)]
+    basis = AdjustmentBasis.of(near, True, np.arange(90) > 70)
     columns, unknowns = prior.columns(prior.lags, shape), prior.unknowns(shape)
-    weights = np.r_[1.0, 0.004 * np.ones(basis.shape[1] - 1)]
+    # With one prior, the answer does not depend on the evidence.
+    basis = basis._replace(sds=basis.sds[-1:], log_odds=np.zeros(1))
+    weights, levels = np.r_[1.0, 0.2 * basis.sds[0, 1:]], np.linspace(0.5, 2, 90)
     noise = StackNoise(np.array([[1e4, 6e3], [6e3, 2e4]]), (0.5, -0.2))
-    part = WellEquations(well, basis, weights, noise, columns, unknowns)
+    part = WellEquations(well, basis, weights, WellNoise(noise, levels), columns, unknowns)
 
     def synthetics(at):
-        return well.synthetics(Warp(near.times, basis @ at), columns @ unknowns)
+        return well.synthetics(basis.at(at), columns @ unknowns)
 
     # The log is straight between its fine points, so the two slopes agree only roughly.
-    change = 0.01 * weights
-    difference = (synthetics(weights + change) - synthetics(weights - change)) / 2
-    np.testing.assert_allclose(
-        part.by_warp @ change, difference, atol=0.1 * np.abs(difference).max()
-    )
+    for change in 0.01 * weights * basis.curves.any(axis=1):
+        difference = (synthetics(weights + change) - synthetics(weights - change)) / 2
+        atol = 0.15 * np.abs(difference).max()
+        np.testing.assert_allclose(part.by_own @ change, difference, atol=atol)
 
     used = np.tile(near.used, 2)
-    covariance = noise.covariance(90)[used][:, used]
-    by_warp, design = np.vstack(part.by_warp)[used], np.vstack(part.by_wavelet)[used]
-    warp_prior = np.linalg.inv(
-        np.linalg.inv(part.warp_covariance) - by_warp.T @ np.linalg.solve(covariance, by_warp)
-    )
-    weighted = np.linalg.solve(covariance + by_warp @ warp_prior @ by_warp.T, design).T
+    sds = np.tile(levels, 2) ** 0.5
+    covariance = (noise.covariance(90) * np.outer(sds, sds))[used][:, used]
+    root, design = np.vstack(part.by_own)[used] * basis.sds[0], np.vstack(part.by_wavelet)[used]
+    weighted = np.linalg.solve(covariance + root @ root.T, design).T
     matches = weighted @ part.data.ravel()[used]
     np.testing.assert_allclose(part.equations.matches, matches, rtol=1e-5)
     np.testing.assert_allclose(

@@ -67,16 +67,18 @@ def _inversions(
     well, logs = found.tie.wells[index].well, [each.logs[index] for each in parameters]
     window = logs[0].window
     times = logs[0].times[window]
+    vp, vs, _ = (each.prior.backgrounds[index][window] for each in parameters)
     wavelets = tuple(each.model for each in found.wavelets)
     operator = WaveletOperator(
-        wavelets, len(times), times[0], logs[0].step, well.angles, well.vs_vp
+        wavelets, len(times), times[0], logs[0].step, well.angles, float(np.exp(np.mean(vs - vp)))
     )
     axis, live = operator.axis, (well.data.used | (well.traces != 0)).ravel()
     smooth = [each.prior.backgrounds[index] + each.prior.slow_zones[index] for each in parameters]
     mean = np.pad(np.array(smooth)[:, window], ((0, 0), (axis.margin,) * 2), "edge").ravel()
     noise = found.tie.noises.covariance(len(times))[live][:, live]
     model = LinearModel(operator.matrix()[live], prior.covariance(axis), noise)
-    posterior = model.condition(well.traces.reshape(1, -1)[:, live], mean)
+    balanced = well.traces / found.tie.adjustments[index].gains
+    posterior = model.condition(balanced.reshape(1, -1)[:, live], mean)
     logged = np.hstack([log.in_window(log.values) for log in logs])
     tables = {}
     for quantity in ELASTIC:

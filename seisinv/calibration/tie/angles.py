@@ -4,16 +4,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy import ndimage
 
 from seisinv.calibration.priors.elastic import Readings
 from seisinv.calibration.tie.equations import WellStacks
 from seisinv.calibration.tie.search import TieData
+from seisinv.calibration.wells.logs import FINE, TimeLog
 from seisinv.calibration.wells.site import WellSite
 from seisinv.calibration.wells.warp import Warp
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.elastic import reflection_weights
 from seisinv.errors import InputError
 from seisinv.io.traces import Cut, Store, TraceFile
+
+_VS_VP_MS = 300
+"""The Vs/Vp that weighs a reflection is the median over this long, as a background's would be."""
 
 
 @dataclass(frozen=True)
@@ -54,14 +59,23 @@ def stacks_at(file: TraceFile, site: WellSite, data: TieData, warp: Warp) -> Wel
                 f"most of the tie, {data.times[0]:g} to {data.times[-1]:g} ms. Give a deeper "
                 "--window, or leave that stack out."
             )
-    timed, ends = site.timed, site.log.times[[0, -1]]
-    is_near = (timed.times_ms >= ends[0]) & (timed.times_ms <= ends[1])
-    curves = np.where(is_near, Readings.of(timed).values, np.nan)
-    ratios = timed.in_time(curves[1] - curves[0], data.step).at(warp.to_log(data.times[used]))
-    vs_vp = float(np.exp(np.median(ratios)))
-    seen = 2 * reflection_weights(file.angles, vs_vp) @ curves
     stacks = [
-        replace(data, trace=np.nan_to_num(trace), used=used, log=timed.in_time(log, data.step))
-        for trace, log in zip(traces, seen, strict=True)
+        replace(data, trace=np.nan_to_num(trace), used=used, log=log)
+        for trace, log in zip(traces, _logs_seen(site, file.angles), strict=True)
     ]
-    return WellStacks(stacks, file.angles, vs_vp)
+    return WellStacks(stacks, file.angles)
+
+
+def _logs_seen(site: WellSite, angles: tuple[float, ...]) -> list[TimeLog]:
+    """Make for each angle the log whose steps it reflects, as 0° does those of ln impedance."""
+    timed, ends, step = site.timed, site.log.times[[0, -1]], site.log.step
+    is_near = (timed.times_ms >= ends[0]) & (timed.times_ms <= ends[1])
+    logs = [
+        timed.in_time(np.where(is_near, each, np.nan), step) for each in Readings.of(timed).values
+    ]
+    values = np.array([log.values for log in logs])
+    vs_vp = np.exp(ndimage.median_filter(values[1] - values[0], round(_VS_VP_MS / step * FINE)))
+    steps = np.diff(values, prepend=values[:, :1])
+    without_shear, with_shear = (2 * reflection_weights(angles, each) @ steps for each in (0, 1))
+    seen = np.cumsum(without_shear + vs_vp**2 * (with_shear - without_shear), axis=1)
+    return [replace(logs[0], values=each) for each in seen]

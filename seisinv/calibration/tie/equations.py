@@ -3,18 +3,19 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, special
+from scipy import linalg
 
+from seisinv.calibration.tie.adjustment import Adjustment, AdjustmentBasis
 from seisinv.calibration.tie.search import TieData
 from seisinv.calibration.tie.wavelet_prior import Equations, Solution
+from seisinv.calibration.wells.logs import FINE
 from seisinv.calibration.wells.warp import Warp
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.gaussian import square_root
-from seisinv.core.wavelet import impedance_operator
 from seisinv.model.priors import StackNoise, StationaryNoise
 
-_VELOCITY_ERRORS = np.array([0.004, 0.012, 0.03])
-"""The sds that the relative error of a well's velocities may have. The evidence weighs them."""
+_NOISE_REACH_MS = 250.0
+"""The sd of the Gaussian within which the noise is taken to be the same."""
 
 
 class WellStacks(NamedTuple):
@@ -22,8 +23,8 @@ class WellStacks(NamedTuple):
 
     stacks: list[TieData]
     angles: tuple[float, ...] = (0.0,)
-    vs_vp: float = np.nan
-    """What those logs were made with, if the stacks have angles."""
+    focus: Mask | None = None
+    """The samples that the wavelet and noise are wanted for; by default, all alike."""
 
     @property
     def data(self) -> TieData:
@@ -34,78 +35,99 @@ class WellStacks(NamedTuple):
     def traces(self) -> Array:
         return np.array([each.trace for each in self.stacks])
 
-    def synthetics(self, warp: Warp, taps: Array) -> Array:
+    def nearness(self) -> Array:
+        """Return how far the noise at each sample tells of that at each other, up to 1."""
+        times, reach = self.data.times, np.inf if self.focus is None else _NOISE_REACH_MS
+        return np.exp(-0.5 * (np.subtract.outer(times, times) / reach) ** 2) + 1e-9
+
+    def says(self) -> Array:
+        """Return how far the noise at each sample tells of that in the focus."""
+        return np.average(self.nearness(), axis=0, weights=self.focus)
+
+    def synthetics(self, adjustment: Adjustment, taps: Array) -> Array:
         """Return (stacks, samples, ...) for the taps of each stack, (stacks, lags, ...)."""
-        pairs = zip(self.stacks, taps, strict=True)
-        return np.array([data.reflections(warp, len(own) // 2) @ own for data, own in pairs])
+        warp, gains, lengths = adjustment
+        return np.array(
+            [
+                gains[:, None] * data.reflections(warp, len(own) // 2, lengths) @ own
+                for data, own in zip(self.stacks, taps, strict=True)
+            ]
+        )
+
+    def slopes(self, adjustment: Adjustment, taps: Array) -> Array:
+        """Return what each of the adjustment's curves does to the synthetics, sample by sample."""
+        warp, gains, lengths = adjustment
+        # A log is straight between its fine points, so a smaller step would show their corners.
+        cell, sides = self.data.step / FINE, (1, -1)
+        later, earlier = (
+            self.synthetics(
+                Adjustment(Warp(warp.times, warp.shifts + side * cell), gains, lengths), taps
+            )
+            for side in sides
+        )
+        longer, shorter = (
+            self.synthetics(Adjustment(warp, gains, lengths * (1 + side * 0.02)), taps)
+            for side in sides
+        )
+        by_gain = self.synthetics(adjustment, taps)
+        return np.array([(later - earlier) / (2 * cell), by_gain, (longer - shorter) / 0.04])
+
+
+class WellNoise(NamedTuple):
+    shared: StackNoise
+    levels: Array
+    """They multiply its variance, at each sample of one well."""
 
 
 class WellEquations:
-    """Near a guess, a well's synthetics are linear in the wavelet's unknowns and the warp's."""
+    """Near a guess, a well's synthetics are linear in the wavelet's unknowns and in its own."""
 
     def __init__(
         self,
         well: WellStacks,
-        basis: Array,
+        basis: AdjustmentBasis,
         weights: Array,
-        noise: StackNoise,
+        noise: WellNoise,
         columns: Array,
         unknowns: Array,
     ) -> None:
-        """The warp's shifts are `basis @ weights`, and each stack's taps `columns @ unknowns`."""
-        times, half = well.data.times, columns.shape[1] // 2
-        self.well, self._unknowns, warp = well, unknowns, Warp(times, basis @ weights)
-        self.by_wavelet = well.synthetics(warp, columns)
-        around = warp.to_log(well.data.padded_times(half))
-        shifts = np.pad(basis, ((half, half), (0, 0)), "edge")
-        self.by_warp = -np.array(
-            [
-                impedance_operator(taps, len(times)) * stack.log.slope(around) @ shifts
-                for stack, taps in zip(well.stacks, columns @ unknowns, strict=True)
-            ]
-        )
-        self.data = well.traces + self.by_warp @ weights
-        self._integrate_warp(noise)
+        """The guess is `basis.at(weights)`, and `columns @ unknowns` for each stack's taps."""
+        self.well, self._unknowns, adjustment = well, unknowns, basis.at(weights)
+        self.by_wavelet = well.synthetics(adjustment, columns)
+        slopes = well.slopes(adjustment, columns @ unknowns)
+        self.by_own = np.einsum("csn,cnw->snw", slopes, basis.curves)
+        self.data = well.traces + self.by_own @ weights
+        self._integrate_own(basis, noise)
 
-    def _integrate_warp(self, noise: StackNoise) -> None:
-        used, count = self.well.data.used, self.by_warp.shape[2]
-        in_time = StationaryNoise(1.0, noise.autoregression).covariance(len(used))[used][:, used]
-        lower = linalg.cholesky(in_time, True, check_finite=False)
-        table = np.dstack([self.by_warp, self.by_wavelet, self.data])[:, used]
-        table = np.tensordot(np.linalg.inv(np.linalg.cholesky(noise.between)), table, 1)
+    def _integrate_own(self, basis: AdjustmentBasis, noise: WellNoise) -> None:
+        used, count = self.well.data.used, self.by_own.shape[2]
+        in_time = StationaryNoise(1.0, noise.shared.autoregression).covariance(len(used))
+        lower = linalg.cholesky(in_time[used][:, used], True, check_finite=False)
+        table = np.dstack([self.by_own, self.by_wavelet, self.data]) / noise.levels[:, None] ** 0.5
+        whitener = np.linalg.inv(np.linalg.cholesky(noise.shared.between))
+        table = np.tensordot(whitener, table[:, used], 1)
         table = np.vstack([linalg.solve_triangular(lower, each, lower=True) for each in table])
         products = table.T @ table
         own, cross = products[:count, :count], products[:count, count:]
-        sds = self._warp_sds(own, cross @ np.append(-self._unknowns, 1))
-        self.warp_covariance = np.linalg.inv(own + np.diag(sds**-2.0))
-        self._regression = self.warp_covariance @ cross
+        sds = basis.supported_sds(own, cross @ np.append(-self._unknowns, 1))
+        scales = np.outer(sds, sds)
+        self.own_covariance = scales * np.linalg.inv(np.eye(count) + scales * own)
+        self._regression = self.own_covariance @ cross
         rest = products[count:, count:] - cross.T @ self._regression
         self.equations = Equations(rest[:-1, :-1], rest[:-1, -1])
 
-    def _warp_sds(self, products: Array, matches: Array) -> Array:
-        """The prior of the shift, and of the stretch at the size that the data support."""
-        shift = max(self.well.data.max_shift, 1e-6)
-        options = [np.r_[shift, np.full(len(matches) - 1, each)] for each in _VELOCITY_ERRORS]
-        log_evidences = []
-        for sds in options:
-            precision, pull = np.eye(len(sds)) + products * np.outer(sds, sds), sds * matches
-            log_evidences.append(
-                pull @ np.linalg.solve(precision, pull) - np.linalg.slogdet(precision)[1]
-            )
-        return np.sqrt(special.softmax(0.5 * np.array(log_evidences)) @ np.square(options))
-
-    def warp_weights(self, unknowns: Array) -> Array:
+    def own_weights(self, unknowns: Array) -> Array:
         return self._regression @ np.append(-unknowns, 1)
 
     def shift_sd(self, solution: Solution) -> float:
         through_wavelet = self._regression[0, :-1]
         variance = through_wavelet @ solution.covariance @ through_wavelet
-        return float(np.sqrt(self.warp_covariance[0, 0] + variance))
+        return float(np.sqrt(self.own_covariance[0, 0] + variance))
 
     def errors(self, unknowns: Array, root: Array) -> tuple[Array, Array]:
         """Columns whose products sum to the noise's, and to what the wavelet's doubt adds to it."""
-        fitted = self.by_wavelet @ unknowns + self.by_warp @ self.warp_weights(unknowns)
-        of_wavelet = (self.by_wavelet - self.by_warp @ self._regression[:, :-1]) @ root
-        of_warp = self.by_warp @ square_root(self.warp_covariance)
+        fitted = self.by_wavelet @ unknowns + self.by_own @ self.own_weights(unknowns)
+        of_wavelet = (self.by_wavelet - self.by_own @ self._regression[:, :-1]) @ root
+        of_own = self.by_own @ square_root(self.own_covariance)
         used = self.well.data.used[:, None]
-        return np.dstack([self.data - fitted, of_warp, of_wavelet]) * used, of_wavelet * used
+        return np.dstack([self.data - fitted, of_own, of_wavelet]) * used, of_wavelet * used

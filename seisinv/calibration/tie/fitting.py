@@ -1,4 +1,4 @@
-"""The fine tie: one wavelet and noise for all wells and stacks, and a warp for each well.
+"""The fine tie: one wavelet and noise for all wells and stacks, and an adjustment of each well.
 
 Near a guess the synthetics are linear in all unknowns, so each round is a Gaussian posterior. The
 stacks are fitted together: what they share of the noise then cancels, and it is the differences
@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from seisinv.calibration.noise import fit_noise, lag_products
-from seisinv.calibration.tie.equations import WellEquations, WellStacks
+from seisinv.calibration.tie.adjustment import Adjustment, AdjustmentBasis
+from seisinv.calibration.tie.equations import WellEquations, WellNoise, WellStacks
 from seisinv.calibration.tie.search import JointSearch, TieData
 from seisinv.calibration.tie.wavelet_prior import PHASE, Equations, Shape, Solution, WaveletPrior
-from seisinv.calibration.wells.warp import Warp, stretch_basis
+from seisinv.calibration.wells.warp import Warp
 from seisinv.core.arrays import Array, squared_norms
 from seisinv.core.gaussian import square_root
 from seisinv.model.priors import StackNoise, StationaryNoise
@@ -22,6 +23,8 @@ from seisinv.model.priors import StackNoise, StationaryNoise
 _ROUNDS = 5
 _LARGEST_TURN, _LARGEST_MOVE = 0.6, 0.2
 """As far as one round may move the phase, in radians, and a warp, in dominant periods."""
+_LARGEST_FADING = 0.7, 0.2
+"""The same for the logarithms of the wavelet's gain and length."""
 _NOISE_MEMORY = 1.0
 """The order of the noise's autoregression, in dominant periods; at least 6."""
 _LEAST_OWN_NOISE = 0.01
@@ -33,11 +36,15 @@ class Tie:
     prior: WaveletPrior
     shape: Shape
     solution: Solution
-    warps: list[Warp]
+    adjustments: list[Adjustment]
     noises: StackNoise
     """With what the wavelet's uncertainty does to a trace, which is noise to whoever uses it."""
     wells: list[WellEquations]
     weights: Array
+
+    @property
+    def warps(self) -> list[Warp]:
+        return [each.warp for each in self.adjustments]
 
     @property
     def noise(self) -> StationaryNoise:
@@ -52,7 +59,12 @@ class Tie:
     def synthetics(self, index: int) -> Array:
         """Return one well's, (stacks, samples)."""
         taps = self.prior.at(self.prior.lags, self.shape)
-        return self.wells[index].well.synthetics(self.warps[index], taps)
+        return self.wells[index].well.synthetics(self.adjustments[index], taps)
+
+    def balanced(self, index: int) -> TieData:
+        """Return one well's nearest stack, brought to the wavelet's gain at all times."""
+        data = self.wells[index].well.stacks[self.prior.nearest]
+        return replace(data, trace=data.trace / self.adjustments[index].gains)
 
     def relative_gain(self, index: int) -> float:
         """What one well alone would multiply the wavelet by."""
@@ -86,10 +98,15 @@ class Fitter(NamedTuple):
         prior, lags = self.prior, self.prior.lags
         nearest = [well.stacks[prior.nearest] for well in wells]
         start = self.search.start(nearest, may_stretch, self.weights)
-        bases = [_warp_basis(*each) for each in zip(nearest, may_stretch, strict=True)]
-        weights = [_straight(*each) for each in zip(bases, start.warps, strict=True)]
+        bases = [
+            AdjustmentBasis.of(well.data, is_free, well.focus)
+            for well, is_free in zip(wells, may_stretch, strict=True)
+        ]
+        weights = list(map(AdjustmentBasis.straight, bases, start.warps))
+        adjustments = list(map(AdjustmentBasis.at, bases, weights))
+        reach = np.array([_LARGEST_MOVE * prior.period * nearest[0].step, *_LARGEST_FADING])
         unit = prior.ricker(start.period, start.phase, np.ones(len(prior.angles)))
-        gains, residuals = self._first_gains(wells, start.warps, prior.at(lags, unit))
+        gains, residuals = self._first_gains(wells, adjustments, prior.at(lags, unit))
         shape = prior.ricker(start.period, start.phase, gains)
         noises = self._each_noise(wells, residuals)
         for _ in range(_ROUNDS):
@@ -104,30 +121,37 @@ class Fitter(NamedTuple):
             noises = self._each_noise(wells, [noise for noise, _ in errors])
             share = min(1.0, _LARGEST_TURN / max(abs(solution.mean[PHASE]), 1e-9))
             shape = prior.moved(shape, solution.mean, share)
-            targets = [
-                part.warp_weights(unknowns + share * (solution.mean - unknowns)) for part in parts
+            reached = unknowns + share * (solution.mean - unknowns)
+            weights = [
+                basis.towards(own, part.own_weights(reached), reach)
+                for basis, own, part in zip(bases, weights, parts, strict=True)
             ]
-            reach = _LARGEST_MOVE * prior.period * nearest[0].step
-            weights = [_towards(*each, reach) for each in zip(bases, weights, targets, strict=True)]
-        warps = [Warp(w.times, b @ x) for w, b, x in zip(nearest, bases, weights, strict=True)]
-        noise = self._pooled_noise(wells, [np.dstack(each) for each in errors])
-        return Tie(prior, shape, solution, warps, noise, parts, self.weights)
+        adjustments = list(map(AdjustmentBasis.at, bases, weights))
+        says = [well.says() for well in wells]
+        noise = self._pooled_noise(wells, [np.dstack(each) for each in errors], says)
+        return Tie(prior, shape, solution, adjustments, noise, parts, self.weights)
 
     def _first_gains(
-        self, wells: list[WellStacks], warps: list[Warp], taps: Array
+        self, wells: list[WellStacks], adjustments: list[Adjustment], taps: Array
     ) -> tuple[Array, list[Array]]:
         """Find each stack's gain by least squares, with what it leaves of each well's traces."""
         pairs = [
-            (well.traces * well.data.used, well.synthetics(warp, taps) * well.data.used)
-            for well, warp in zip(wells, warps, strict=True)
+            (well.traces * well.data.used, well.synthetics(each, taps) * well.data.used)
+            for well, each in zip(wells, adjustments, strict=True)
         ]
         match = self.weights @ [(traces * made).sum(axis=1) for traces, made in pairs]
         gains = match / (self.weights @ [squared_norms(made) for _, made in pairs] + 1e-300)
         return gains, [(traces - gains[:, None] * made)[..., None] for traces, made in pairs]
 
-    def _pooled_noise(self, wells: list[WellStacks], errors: list[Array]) -> StackNoise:
-        """Its colour is that of the stacks' independent combinations, so that small ones count."""
-        samples = self.weights @ [well.data.used.sum() for well in wells]
+    def _pooled_noise(
+        self, wells: list[WellStacks], errors: list[Array], says: list[Array]
+    ) -> StackNoise:
+        """Fit one noise to all wells, in which each sample counts as much as `says` has it.
+
+        Its colour is that of the stacks' independent combinations, so that small ones count too.
+        """
+        errors = [each * np.sqrt(say)[:, None] for each, say in zip(errors, says, strict=True)]
+        samples = float(self.weights @ [a @ w.data.used for w, a in zip(wells, says, strict=True)])
         order = int(np.clip(round(_NOISE_MEMORY * self.prior.period), 6, max(6, samples // 8)))
         products = [np.tensordot(each, each, ((1, 2), (1, 2))) for each in errors]
         between = np.tensordot(self.weights, products, 1)
@@ -140,14 +164,16 @@ class Fitter(NamedTuple):
         by_lag[0] += squared_norms(whitener.T) @ floor
         return StackNoise(between / samples, fit_noise(by_lag).autoregression)
 
-    def _each_noise(self, wells: list[WellStacks], errors: list[Array]) -> list[StackNoise]:
-        """Of one colour, at each well's own level, so that a poor well counts for less."""
-        pooled = self._pooled_noise(wells, errors)
-        levels = [
-            np.mean(np.square(each).sum(axis=(1, 2)) / np.diag(pooled.between)) / w.data.used.sum()
-            for w, each in zip(wells, errors, strict=True)
-        ]
-        return [replace(pooled, between=max(level, 0.2) * pooled.between) for level in levels]
+    def _each_noise(self, wells: list[WellStacks], errors: list[Array]) -> list[WellNoise]:
+        """Fit one colour, and a level for each well and time, so that poor data count for less."""
+        pooled = self._pooled_noise(wells, errors, [well.data.used * 1.0 for well in wells])
+        noises = []
+        for well, own in zip(wells, errors, strict=True):
+            power = np.mean(squared_norms(own) / np.diag(pooled.between)[:, None], axis=0)
+            nearness = well.nearness()
+            levels = nearness @ power / (nearness @ well.data.used)
+            noises.append(WellNoise(pooled, np.maximum(levels, 0.2)))
+        return noises
 
 
 def _summed(parts: list[WellEquations], weights: Array) -> Equations:
@@ -159,20 +185,3 @@ def _root(covariance: Array) -> Array:
     """Of unknowns whose units differ by many powers of ten."""
     sds = np.sqrt(np.maximum(np.diag(covariance), 1e-300))
     return sds[:, None] * square_root(covariance / sds / sds[:, None])
-
-
-def _warp_basis(well: TieData, may_stretch: bool) -> Array:
-    shift = np.ones((len(well.times), 1))
-    return np.hstack([shift, stretch_basis(well.times)]) if may_stretch else shift
-
-
-def _straight(basis: Array, warp: Warp) -> Array:
-    """The weights that give a straight warp."""
-    weights = np.linalg.lstsq(basis[:, :2], warp.shifts, rcond=None)[0]
-    return np.pad(weights, (0, basis.shape[1] - len(weights)))
-
-
-def _towards(basis: Array, weights: Array, target: Array, reach: float) -> Array:
-    """As far as the linear model holds."""
-    furthest = np.abs(basis @ (target - weights)).max()
-    return weights + (target - weights) * min(1.0, reach / max(furthest, 1e-9))

@@ -125,7 +125,12 @@ def _tie_in(
     fitter = Fitter.of(wells, [match.beats_chance for match in matches], options.polarity)
     may_stretch = options.stretch and options.max_shift_ms != 0
     held_out, stretches = _held_out(fitter, wells, may_stretch)
-    stacks = [stacks_at(s, w, m.warp) for s, w, m in zip(sites, wells, matches, strict=True)]
+    stacks = [
+        stacks_at(site, well, match.warp)._replace(
+            focus=site.focus(well, match.warp, settings.window)
+        )
+        for site, well, match in zip(sites, wells, matches, strict=True)
+    ]
     fitter = fitter._replace(prior=replace(fitter.prior, angles=stacks[0].angles))
     # The uncertainty allows for a stretch even where the data are too few to be given one.
     loose = fitter.fit(stacks, [may_stretch] * len(wells))
@@ -145,7 +150,9 @@ def _tie_in(
                 log=log,
                 match=matches[index],
                 background=mean,
-                inversion=validation.invert(well, tie.taps(), tie.noise, mean, prior.with_zones),
+                inversion=validation.invert(
+                    tie.balanced(index), tie.taps(), tie.noise, mean, prior.with_zones
+                ),
                 held_out=held.inversion(log.warp, mean, prior.with_zones),
                 holdout_correlation=correlation,
                 holdout_chance=chance,

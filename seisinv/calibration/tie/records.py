@@ -8,16 +8,19 @@ from seisinv.calibration.priors.bodies import ZoneCheck
 from seisinv.calibration.priors.layering import TiedLog
 from seisinv.calibration.priors.zones import place_of
 from seisinv.calibration.tie import validation
+from seisinv.calibration.tie.adjustment import Adjustment
 from seisinv.calibration.tie.judging import JudgedWell, WellTie
+from seisinv.calibration.tie.search import TieData
 from seisinv.calibration.tie.tied_wavelet import TiedWavelet
 from seisinv.calibration.tie.validation import Inversion
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.wavelet import amplitude_spectrum
 from seisinv.io.records import Record
 from seisinv.model.priors import StationaryPrior
 from seisinv.results.base import Detail
 
 _Z80 = float(special.ndtri(0.9))
+_NEAR_ZONE_MS = 130
 
 
 def well_details(
@@ -28,12 +31,13 @@ def well_details(
     for index, (name, well) in enumerate(zip(names, found.wells, strict=True)):
         tie, timed = found.tie, well.log.site.timed
         synthetic = tie.synthetics(index)[tie.prior.nearest]
-        detail = _detail(well, synthetic, found.wavelet)
+        detail = _detail(well, synthetic, found.wavelet, tie.adjustments[index])
         curves = [curve for key, curve in timed.logs.curves.items() if key not in ("time", "shear")]
         detail.record = {
             "trace": name + f" ({index + 1})" * (names.count(name) > 1),
             **(place_of(well.log) if well.log.site.path.file.lines else {}),
             **_verdict_fields(well, synthetic),
+            **_focus_fields(well.data, tie.wells[index].well.focus, synthetic),
             **_wavelet_fields(found.wavelet),
             "background_rmse": well.error(well.background),
             **_accuracy_fields("", well, well.inversion),
@@ -52,8 +56,6 @@ def well_details(
 
 def _verdict_fields(well: JudgedWell, synthetic: Array) -> Record:
     data, warp = well.data, well.log.warp
-    with np.errstate(invalid="ignore", divide="ignore"):
-        fitted = np.corrcoef(synthetic[data.used], data.trace[data.used])[0, 1]
     return {
         "ties": well.failure is None,
         "failed_test": well.failure,
@@ -63,12 +65,27 @@ def _verdict_fields(well: JudgedWell, synthetic: Array) -> Record:
         "chance_correlation": well.match.chance,
         "holdout_correlation": well.holdout_correlation,
         "holdout_chance_correlation": well.holdout_chance,
-        "fitted_correlation": float(np.nan_to_num(fitted)),
+        "fitted_correlation": _correlation(data, synthetic),
         "shift_ms": warp.shift,
         "shift_sd_ms": well.shift_sd,
         "stretch_ms": warp.stretch,
         "shift_at_limit": well.is_shift_at_limit,
     }
+
+
+def _focus_fields(data: TieData, focus: Mask | None, synthetic: Array) -> Record:
+    first, last = (data.times if focus is None else data.times[focus])[[0, -1]].tolist()
+    is_near = np.abs(data.times - (first + last) / 2) <= max((last - first) / 2, _NEAR_ZONE_MS)
+    return {
+        "wavelet_from": first,
+        "wavelet_to": last,
+        "local_correlation": _correlation(data.only(is_near), synthetic),
+    }
+
+
+def _correlation(data: TieData, synthetic: Array) -> float:
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return float(np.nan_to_num(np.corrcoef(synthetic[data.used], data.trace[data.used])[0, 1]))
 
 
 def _wavelet_fields(wavelet: TiedWavelet) -> Record:
@@ -99,7 +116,7 @@ def _left_out_fields(found: WellTie, index: int, background: WellBackground | No
         whole, level_variance = background.without(index)
         mean = (whole + found.prior.slow_zones[index])[well.log.window]
     inversion = validation.invert(
-        well.data, tie.taps_without(index), tie.noise, mean, found.prior.with_zones
+        tie.balanced(index), tie.taps_without(index), tie.noise, mean, found.prior.with_zones
     )
     inversion = Inversion(inversion.mean, np.sqrt(inversion.sd**2 + level_variance))
     return {
@@ -122,7 +139,9 @@ def _zone_fields(log: TiedLog, check: ZoneCheck | None) -> Record:
     return fields | {"depth_unit": timed.logs.depth_unit}
 
 
-def _detail(well: JudgedWell, synthetic: Array, wavelet: TiedWavelet) -> Detail:
+def _detail(
+    well: JudgedWell, synthetic: Array, wavelet: TiedWavelet, adjustment: Adjustment
+) -> Detail:
     data, timed, inversion = well.data, well.log.site.timed, well.inversion
     own_times = well.log.warp.to_log(data.times)
     tie = {
@@ -138,6 +157,8 @@ def _detail(well: JudgedWell, synthetic: Array, wavelet: TiedWavelet) -> Detail:
         "holdout_sd": well.held_out.sd,
         "shift_ms": data.times - own_times,
         "depth_m": timed.at_times(timed.logs.depth_m, own_times),
+        "gain": wavelet.gain * adjustment.gains,
+        "peak_hz": wavelet.peak_hz / adjustment.lengths,
     }
     length, taper = 2 * len(data.times) + len(wavelet.times_ms), np.hanning(len(data.times))
     parts = np.array([data.trace, data.trace - synthetic]) * taper * data.used

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import special
 
 from seisinv.calibration.wells.logs import FINE, TimeLog
@@ -44,10 +43,13 @@ class TieData:
     def padded_times(self, margin: int) -> Array:
         return self.times[0] + self.step * np.arange(-margin, len(self.times) + margin)
 
-    def reflections(self, warp: Warp, half_length: int) -> Array:
-        """The matrix that turns a wavelet's taps into the synthetic trace: the roles swapped."""
-        profile = self.log.at(warp.to_log(self.padded_times(half_length)))
-        return sliding_window_view(0.5 * np.diff(profile), 2 * half_length)[:, ::-1]
+    def reflections(self, warp: Warp, half_length: int, lengths: Array | float = 1.0) -> Array:
+        """The matrix that turns a wavelet's taps into the synthetic trace: the roles swapped.
+
+        At each sample the wavelet is `lengths` times as long as its taps say.
+        """
+        lags = np.outer(lengths, self.step * np.arange(-half_length, half_length + 1))
+        return -0.5 * np.diff(self.log.at(warp.to_log(self.times[:, None] - lags)))
 
     def only(self, part: Mask) -> "TieData":
         return replace(self, used=self.used & part)

@@ -86,6 +86,23 @@ class WellSite:
         pick = float(along[np.nanargmin(np.abs(along - times))])
         return Span(pick, pick)
 
+    def focus(self, data: TieData, warp: Warp, window: Window) -> Mask | None:
+        """Mark the samples that the wavelet is wanted for, or the nearest that the tie has.
+
+        They are those of the window on the horizon, or else of the zone, or else of the window.
+        It is `None` if that is the whole tie.
+        """
+        span, picks = self.target(warp), self.horizons.window
+        if window.start is not None and window.end is not None:
+            pick = np.nan if picks is None else picks[self.row(warp)]
+            if span is None or np.isfinite(pick):
+                span = Span(*(np.nan_to_num(pick) + np.array([window.start, window.end])))
+        if span is None:
+            return None
+        outside = np.maximum(np.abs(data.times - np.mean(span)) - np.ptp(span) / 2, 0)
+        focus = outside[data.used].min() == outside
+        return None if focus[data.used].all() else focus & data.used
+
     def row(self, warp: Warp) -> int:
         """The trace that stands for the well: the nearest to where it meets its target."""
         target = self.target(warp)

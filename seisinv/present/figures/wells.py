@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from seisinv.present.figures import style
 from seisinv.present.figures.angle_ties import angle_tie
-from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, YELLOW, Picture
+from seisinv.present.figures.style import BLUE, GREEN, GREY, INK, ORANGE, YELLOW, Picture
 from seisinv.results.base import Detail, Result
 from seisinv.results.ties import TieResult
 
@@ -71,19 +71,36 @@ def _shift(ax: Axes, times: NDArray[Any], shifts: NDArray[Any], sd: float) -> No
     ax.xaxis.set_major_locator(MaxNLocator(3))
 
 
+def _fading(ax: Axes, detail: Detail) -> None:
+    """Draw the wavelet's gain and frequency down the well, against those that the config gets."""
+    tie = detail.tables["tie"]
+    for name, label, colour, dashes in (
+        ("gain", "Gain", GREEN, "-"),
+        ("peak_hz", "Frequency", INK, ":"),
+    ):
+        ax.plot(tie[name] / detail.record[name], tie["position"], dashes, color=colour, label=label)
+    ax.axvline(1, color=GREY, lw=0.5)
+    low, high = ax.get_xlim()
+    ax.set(title="Wavelet", xlabel="× the config's", xlim=(min(low, 0.75), max(high, 1.25)))
+    ax.xaxis.set_major_locator(MaxNLocator(3))
+
+
 def _tie(result: Result, detail: Detail) -> Picture:
     tie, arrays, record = detail.tables["tie"], detail.arrays, detail.record
     times = tie["position"]
     figure = Figure(figsize=(9.5, 10))
     sides = {"left": 0.11, "right": 0.98}
     curves = [each for each in (("velocity", "m/s"), ("density", "kg/m³")) if each[0] in arrays]
-    widths = [1] * len(curves) + [0.8, 2.4, 2.2]
+    widths = [1] * len(curves) + [0.9, 0.9, 2.4, 2.2]
     tracks = figure.add_gridspec(
         1, len(widths), top=0.93, bottom=0.38, width_ratios=widths, **sides
     )
     tracks.update(wspace=0.2)
-    *logs, moved, traces, inverted = upper = list(tracks.subplots(sharey=True, squeeze=False).flat)
+    *logs, moved, faded, traces, inverted = upper = list(
+        tracks.subplots(sharey=True, squeeze=False).flat
+    )
     _shift(moved, times, tie["shift_ms"], record["shift_sd_ms"])
+    _fading(faded, detail)
     for ax in upper if "zone" in arrays else []:
         ax.axhspan(*arrays["zone"], color=YELLOW, alpha=0.18, lw=0, zorder=0, label="Zone")
     shown = (arrays["log_times"] >= times[0]) & (arrays["log_times"] <= times[-1])
@@ -109,7 +126,10 @@ def _tie(result: Result, detail: Detail) -> Picture:
     inverted.plot(tie["mean"], times, color=BLUE, lw=1.2, label="Inverted")
     inverted.set(title="Inversion and log", xlabel="ln impedance", ylim=(times[-1], times[0]))
     upper[0].set_ylabel("Time (ms)")
-    figure.legend(*inverted.get_legend_handles_labels(), loc=(0.3, 0.3), ncols=5)
+    lines = [*faded.lines[:2], *inverted.get_legend_handles_labels()[0]]
+    figure.legend(
+        handles=lines, loc="center", bbox_to_anchor=(0.545, 0.315), ncols=7, columnspacing=1.2
+    )
     lower = figure.add_gridspec(1, 2, top=0.26, bottom=0.055, **sides)
     left, right = lower.subplots(squeeze=False).flat
     left.yaxis.set_major_formatter("{x:g}")
@@ -117,9 +137,9 @@ def _tie(result: Result, detail: Detail) -> Picture:
     phase = f"{round(record['phase_deg'])}° ± {record['phase_sd_deg']:.0f}°"
     left.set_title(f"{left.get_title('left')}; phase {phase}")
     caption = (
-        "the logs in seismic time; how far the tie moved them, with ±2 sd of the mean shift; the "
-        "synthetic beside the seismic; the inversion over the log; "
-        "and the wavelet."
+        "the logs in seismic time; how far the tie moved them, with ±2 sd of the mean shift; how "
+        "the wavelet changes with time; the synthetic beside the seismic; the inversion over the "
+        "log; and the wavelet that the config gets."
     )
     return style.picture_of(result, detail, "tie", caption, figure)
 

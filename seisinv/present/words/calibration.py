@@ -10,6 +10,7 @@ from seisinv.results.ties import EvidenceResult, SpectrumResult, TieResult
 _ASSUMED = {"shear": "the mudrock line, Vs = 0.862 Vp − 1172 m/s", "density": "Gardner's relation"}
 _LITTLE_ASSUMED = 0.1
 _LEAST_CONTRAST = 0.05
+_POOR_CORRELATION = 0.4
 
 
 def sentences(result: Calibration, record: Record) -> str:
@@ -26,7 +27,13 @@ def sentences(result: Calibration, record: Record) -> str:
             f"a noise variance of {short(record['noise_variance'])}, with no zone."
         )
     if record["ties"]:
-        parts = [_tie(record), _accuracy(record), _left_out(record), _angles(record)]
+        parts = [
+            _tie(record),
+            _focus(record),
+            _accuracy(record),
+            _left_out(record),
+            _angles(record),
+        ]
         return " ".join(filter(None, parts))
     return f"The well does not tie {_evidence(record)}{_cause(record)}."
 
@@ -61,6 +68,13 @@ def _tie(record: Record) -> str:
         f"{record['polarity']} polarity, a phase of {round(record['phase_deg'])}° ± "
         f"{record['phase_sd_deg']:.0f}° and a gain known to {record['gain_sd']:.0%}."
     )
+
+
+def _focus(record: Record) -> str:
+    span = record["wavelet_from"], record["wavelet_to"]
+    if span == (record["window_from"], record["window_to"]):
+        return ""
+    return f"Wavelet, gain and noise are those around {sum(span) / 2:.0f} ms."
 
 
 def _accuracy(record: Record) -> str:
@@ -116,6 +130,15 @@ def _doubts_at_angles(record: Record) -> Iterator[str]:
             )
 
 
+def _doubts_near_zone(record: Record) -> Iterator[str]:
+    if record["ties"] and _focus(record) and record["local_correlation"] < _POOR_CORRELATION:
+        yield (
+            f"{record['trace']} ties, but not around its zone, where the synthetic correlates with "
+            f"the seismic at only {record['local_correlation']:.2f}. The gain, and so every "
+            "thickness, may be far off. Check the logs there."
+        )
+
+
 def _doubts_of_classes(result: Calibration) -> Iterator[str]:
     for name, each in (result.settings.zones.classes or {}).items():
         if each.found_by == "gassmann" and result.has_model:
@@ -137,6 +160,7 @@ def warnings(result: Calibration) -> list[str]:
     forced = result.settings.calibration.force
     missed = [_no_zone(each, forced) for each in result if each["zone_found"] is False]
     doubts = [line for each in result for line in _doubts_at_angles(each)]
+    doubts += [line for each in result for line in _doubts_near_zone(each)]
     doubts += _doubts_of_classes(result)
     return [_no_tie(each, forced) for each in result if not each["ties"]] + missed + doubts
 
