@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from seisinv import limits
+from seisinv.api.run_model import settings_of
 from seisinv.api.saved_config import ConfigFiles
 from seisinv.config.keys import all_keys
 from seisinv.config.mending import value_at
@@ -19,8 +20,8 @@ from seisinv.config.schema import ALTERNATIVES, Settings
 from seisinv.config.settings import convert, flattened, override
 from seisinv.config.values import unmasked
 from seisinv.errors import ConfigError, InputError, printable
-from seisinv.helper import Helper
 from seisinv.io.files import label, locate, read_text, require_files
+from seisinv.model.model import Model
 
 BREAK_EVEN = "decision.break_even in the config's unit"
 """The key of `--break-even`, until the config shows whether that is `decision.break_even_m`."""
@@ -32,8 +33,8 @@ FilePath = str | os.PathLike[str]
 Traces = FilePath | Sequence[FilePath] | ArrayLike
 """One or more files, or an array with a trace in each row; with `angles`, one for each stack."""
 
-Config = FilePath | Mapping[str, Any] | Settings | None
-"""A YAML file, the same as nested dicts (with arrays for files), or a result's `settings`."""
+Config = FilePath | Mapping[str, Any] | Settings | Model | None
+"""A YAML file, nested dicts (with arrays for files), or a result's `model` or `settings`."""
 
 
 class Options(TypedDict, total=False):
@@ -62,8 +63,6 @@ class Options(TypedDict, total=False):
     """Called with the traces done and their total."""
     command_line: Sequence[str]
     """The words that started the run, which its report shows. The command line gives them."""
-    helper: Helper | None
-    """A process that has loaded what draws or writes the result. The command line gives it."""
 
 
 def as_inputs(traces: Traces | None) -> list[Path | ArrayLike]:
@@ -125,6 +124,8 @@ def resolve(command: str, config: Config, own: Mapping[str, Any], options: Optio
         values = parse_yaml(read_text(path, limits.CONFIG_BYTES), label(path))
         files = ConfigFiles(path, value_at(values, "run"))
         settings = convert(values, label(path), files.locate)
+    elif isinstance(config, Model):
+        settings = settings_of(config)
     else:
         settings = config if isinstance(config, Settings) else convert(config, "The config", locate)
 

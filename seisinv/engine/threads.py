@@ -1,10 +1,22 @@
-"""Holding BLAS to one thread, for callers that may overlap."""
+"""The threads of a run: how many cores it may use, and holding BLAS to one of them."""
 
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
+
+Submit = Callable[[Any], Callable[[], Any]]
+"""Starts the task on a block, and returns a function that waits for the outcome."""
 
 _is_held = threading.Lock()
+
+
+def cores() -> int:
+    """Count the cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager

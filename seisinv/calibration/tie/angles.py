@@ -15,7 +15,8 @@ from seisinv.calibration.wells.warp import Warp
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.elastic import reflection_weights
 from seisinv.errors import InputError
-from seisinv.io.traces import Cut, Store, TraceFile
+from seisinv.io.stores import Cut, Store
+from seisinv.io.traces import TraceFile
 
 _VS_VP_MS = 300
 """The Vs/Vp that weighs a reflection is the median over this long, as a background's would be."""
