@@ -43,6 +43,8 @@ _NO_TIE = dict.fromkeys(
 _SPECTRUM_TRACES = 2000
 _RUN = 50
 """Neighbouring traces that are read together for the spectrum."""
+_LEAST_SIGNAL_TO_NOISE = 0.3
+"""The spectrum of white noise is uneven enough to pass for nearly this much."""
 
 
 def calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
@@ -158,7 +160,8 @@ def _from_spectrum(inputs: Inputs, settings: Settings) -> Calibration:
     ProfileAxis(1, step_ms=step).require_length(reach, "prior.range")
     by_lag = variance * CORRELATIONS[correlation_kind(settings)](np.arange(4000) * step / reach)
     found = blind.statistical_wavelet(traces, neighbours, period, by_lag)
-    if not found.amplitudes.any():
+    signal_to_noise = float(np.sqrt(found.power.sum() / found.noise_power.sum() - 1))
+    if signal_to_noise < _LEAST_SIGNAL_TO_NOISE:
         raise InputError(
             "The traces' spectrum is flat, as of pure noise. Check the file and the window."
         )
@@ -181,7 +184,7 @@ def _from_spectrum(inputs: Inputs, settings: Settings) -> Calibration:
         "peak_hz": 1000 / period / step,
         "gain": float(np.abs(amplitudes).max()),
         "noise_sd": float(np.sqrt(found.noise.variance)),
-        "signal_to_noise": float(np.sqrt(found.power.sum() / found.noise_power.sum() - 1)),
+        "signal_to_noise": signal_to_noise,
         "prior_variance": variance,
         "prior_range": reach,
         **_NO_TIE,

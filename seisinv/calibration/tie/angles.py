@@ -51,15 +51,14 @@ def stacks_at(file: TraceFile, site: WellSite, data: TieData, warp: Warp) -> Wel
         return WellStacks([data])
     paths = (replace(site.path, file=one_stack(file, n)) for n in range(len(file.angles)))
     traces = np.array([path.seismic(data.times, warp) for path in paths])
-    is_recorded = np.isfinite(traces)
-    used = data.used & is_recorded.all(axis=0)
-    for angle, trace, recorded in zip(file.angles, traces, is_recorded, strict=True):
-        if (recorded & data.used).sum() < data.used.sum() / 2 or not np.any(trace[used]):
-            raise InputError(
-                f"The stack at {angle:g}° is dead or muted at {site.timed.logs.source} over "
-                f"most of the tie, {data.times[0]:g} to {data.times[-1]:g} ms. Give a deeper "
-                "--window, or leave that stack out."
-            )
+    used = data.used & np.isfinite(traces).all(axis=0)
+    live = np.count_nonzero(np.nan_to_num(traces[:, data.used]), axis=1)
+    if used.sum() < data.used.sum() / 2 or not live.all():
+        raise InputError(
+            f"The stack at {file.angles[live.argmin()]:g}° is dead or muted at "
+            f"{site.timed.logs.source} over most of the tie, {data.times[0]:g} to "
+            f"{data.times[-1]:g} ms. Give a deeper --window, or leave that stack out."
+        )
     stacks = [
         replace(data, trace=np.nan_to_num(trace), used=used, log=log)
         for trace, log in zip(traces, _logs_seen(site, file.angles), strict=True)

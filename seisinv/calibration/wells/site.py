@@ -189,11 +189,16 @@ def _require_data(site: WellSite, bounds: Span) -> None:
     source, data = site.timed.logs.source, site.tie_data(site.span, NO_WARP)
     window = f"{bounds.low:g} to {bounds.high:g} ms"
     covered = site.log.covers(site.span)
-    if covered.sum() < FEWEST_SAMPLES or np.ptp(site.log.at(site.span[covered])) < 1e-6:
+    if covered.sum() < FEWEST_SAMPLES:
         raise InputError(
             f"{source} has readings from {site.log.times[0]:.0f} to {site.log.times[-1]:.0f} ms, "
-            f"and a tie needs {FEWEST_SAMPLES} samples of varying log within the window, {window}. "
+            f"and a tie needs {FEWEST_SAMPLES} samples of them within the window, {window}. "
             "Move or widen --window."
+        )
+    if np.ptp(site.log.at(site.span[covered])) < 1e-6:
+        raise InputError(
+            f"The logs of {source} do not vary from {window}, so they reflect nothing. Name other "
+            "curves with --sonic and --density, or give another --window."
         )
     if data.used.sum() < FEWEST_SAMPLES or not np.ptp(data.trace[data.used]):
         raise InputError(
@@ -202,10 +207,14 @@ def _require_data(site: WellSite, bounds: Span) -> None:
         )
     zone = site.zone(NO_WARP)
     slack = site.max_shift if site.zone_in_log else 0.0
-    if zone and not bounds.low - slack <= zone.low < zone.high <= bounds.high + slack:
+    if zone and not bounds.low - slack <= zone.low <= zone.high <= bounds.high + slack:
+        where = f"the tie's window, {window}. Widen --window"
+        if not site.is_window_stated:
+            where = (
+                f"the times that both log and seismic cover, {window}. Check it and the time-depth"
+            )
         raise ConfigError(
-            f"The zone in {source}, {zone.low:g} to {zone.high:g} ms, is not inside the tie's "
-            f"window, {window}. Give its top first, or widen --window."
+            f"The zone in {source}, {zone.low:g} to {zone.high:g} ms, is not inside {where}."
         )
 
 

@@ -103,6 +103,13 @@ def _require_consistent(well: Well) -> None:
     zones = [key for key in ("zone", "zone_depth", "zone_tops") if getattr(well, key) is not None]
     if len(zones) > 1:
         raise ConfigError(f"{well.las} has both {zones[0]} and {zones[1]}. Keep one of them.")
+    depths = well.zone_depth and tuple(map(abs, well.zone_depth))
+    for key, edges in (("zone", well.zone_times), ("zone_depth", depths)):
+        if edges is not None and edges[0] >= edges[1]:
+            raise ConfigError(
+                f"{well.las} has {key} [{edges[0]:g}, {edges[1]:g}]. Give the top first, and then "
+                "a deeper base."
+            )
     has_tops = well.tops is not None and well.tops.path is not None
     if has_tops != (well.zone_tops is not None):
         raise ConfigError(
