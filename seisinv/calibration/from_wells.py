@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from seisinv.calibration.priors.background import WellBackground, well_background
 from seisinv.calibration.priors.classes import found_classes
 from seisinv.calibration.priors.elastic import Parameter, elastic_parameters, elastic_prior
-from seisinv.calibration.priors.layering import WellPrior
+from seisinv.calibration.priors.layering import TiedLog, WellPrior
 from seisinv.calibration.priors.zones import described_well, logged_zone, zone_estimate
 from seisinv.calibration.tie.angle_records import add_angles
 from seisinv.calibration.tie.angles import nearest_stack, stacks_at
 from seisinv.calibration.tie.judging import WellTie, tie_wells
 from seisinv.calibration.tie.records import well_details
+from seisinv.calibration.tie.stack_order import require_order
 from seisinv.config.elastic import Elastic
 from seisinv.config.files import Axis, Window
 from seisinv.config.schema import Settings
+from seisinv.errors import ConfigError
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import Span
 from seisinv.model.elastic_settings import has_angles
@@ -39,10 +41,13 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
     settings, is_elastic = without_calibrated_mean(given), has_angles(given)
     of_impedance = _without_mean(settings) if is_elastic else settings
     found = tie_wells(nearest_stack(file), partial(stacks_at, file), of_impedance)
+    if not settings.calibration.force:
+        require_order(found.tie)
     if settings.window == Window():
         times = found.wells[0].data.times
         settings = replace(settings, window=Window(float(times[0]), float(times[-1])))
     logs = [well.log for well in found.wells]
+    _require_agreement(logs)
     parameters = [Parameter(logs, found.prior)]
     if is_elastic:
         parameters = elastic_parameters(found, settings)
@@ -74,6 +79,18 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
         extras=Held(details),
         has_model=has_model,
     )
+
+
+def _require_agreement(logs: list[TiedLog]) -> None:
+    """Refuse a dry well on the trace of one that found the zone."""
+    found = {log.row: log for log in logs if log.zone}
+    for dry in logs:
+        if dry.site.well.is_dry and dry.row in found:
+            raise ConfigError(
+                f"{dry.site.timed.logs.source} is dry and {found[dry.row].site.timed.logs.source} "
+                "found the zone, but both are at the same trace. Correct the place of one, or "
+                "leave it out."
+            )
 
 
 def _without_mean(settings: Settings) -> Settings:

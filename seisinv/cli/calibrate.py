@@ -12,6 +12,7 @@ WELLS, TIMES = "Wells (repeat an option for each well; - for none)", "Times of e
 ZONE, TIE = "Zone", "Tie"
 
 Each = list[str] | None
+EachPair = list[tuple[str, str]] | None
 _SHARED = ("kb_m", "water_depth_m", "replacement_velocity", "tops")
 """Keys for which one value may serve all wells."""
 
@@ -51,10 +52,17 @@ def calibrate(
         Each, _option("--replacement-velocity", "M/S", TIMES, "From the sea bed to the sonic.")
     ] = None,
     zone: Annotated[
-        Pair, _option("--zone", "TOP BASE", ZONE, "At the first well, in ms of seismic time.")
+        EachPair,
+        _option(
+            "--zone",
+            "TOP BASE",
+            ZONE,
+            "In ms of seismic time. One for each well (- - for none), or for the first.",
+        ),
     ] = None,
     zone_depth: Annotated[
-        Pair, _option("--zone-depth", "TOP BASE", ZONE, "The same in the depths of its LAS file.")
+        EachPair,
+        _option("--zone-depth", "TOP BASE", ZONE, "The same in the depths of its LAS file."),
     ] = None,
     tops: Annotated[Each, _option("--tops", "FILE", ZONE, "Formation tops of the wells.")] = None,
     zone_tops: Annotated[
@@ -105,8 +113,8 @@ def calibrate(
             "A place, time, zone or curve belongs to a --well. For wells in a config, set it there."
         )
     wells = [each | curves for each in _wells(well or [], of_each)]
-    if wells:
-        wells[0] |= {"zone": zone, "zone_depth": zone_depth}
+    _give_zones(wells, "zone", zone or [])
+    _give_zones(wells, "zone_depth", zone_depth or [])
     _name_zones(wells, zone_tops, dry or [])
     common.call(
         "calibrate",
@@ -148,6 +156,24 @@ def _keys(key: str, name: str, value: str) -> dict[str, Any]:
     return dict(zip(("inline", "crossline") if key == "at" else ("x", "y"), pair, strict=True))
 
 
+def _give_zones(wells: list[dict[str, Any]], key: str, pairs: list[tuple[str, str]]) -> None:
+    """A lone zone is the first well's."""
+    name = "--" + key.replace("_", "-")
+    if len(pairs) > 1 and len(pairs) != len(wells):
+        raise ConfigError(
+            f"There are {len(pairs)} of {name} and {len(wells)} of --well. Give one for each "
+            f"--well, in the same order, with {name} - - for a well that has none."
+        )
+    for well, pair in zip(wells, pairs, strict=False):
+        try:
+            well |= {} if pair == ("-", "-") else {key: [float(each) for each in pair]}
+        except ValueError:
+            raise ConfigError(
+                f"{name} is {printable(' '.join(pair))!r}. Give two numbers, or {name} - - for a "
+                "well that has none."
+            ) from None
+
+
 def _name_zones(wells: list[dict[str, Any]], names: tuple[str, str] | None, dry: list[str]) -> None:
     if strays := set(dry) - {well["las"] for well in wells}:
         raise ConfigError(f"--dry {printable(strays.pop())} is no --well. Spell the two alike.")
@@ -155,7 +181,10 @@ def _name_zones(wells: list[dict[str, Any]], names: tuple[str, str] | None, dry:
     for well in wells:
         if well["las"] in dry:
             if well.get("zone") or well.get("zone_depth"):
-                raise ConfigError("The first --well has both --dry and a zone. Put it later.")
+                raise ConfigError(
+                    f"{printable(well['las'])} has both --dry and a zone. Zones go to the wells in "
+                    "their order, so put a dry well last, or give it - - for its zone."
+                )
             well |= {"zone": "none", "tops": None}
         elif "tops" in well or not has_tops:
             well["zone_tops"] = names

@@ -101,6 +101,21 @@ def test_one_stack_has_classes_too_and_is_warned_of_one_that_it_cannot_see(stack
     assert abs(classes["brine"].contrast) < 0.05 and "hardly differs" in result.warnings[0]
 
 
+@pytest.mark.parametrize(("order", "words"), [((2, 1, 0), "1 at 32°"), ((0, 2, 1), "2 at 32°")])
+def test_stacks_in_another_order_than_their_angles_are_refused(stacks, order, words):
+    files, config = [stacks.files[each] for each in order], stacks.config(0)
+    with pytest.raises(SeisinvError, match=f"another order than their angles.*stack {words}"):
+        seisinv.calibrate(files, config)
+    assert seisinv.calibrate(files, config, force=True).has_model
+
+
+def test_stacks_may_be_in_any_order_that_their_angles_share(stacks):
+    rising = seisinv.calibrate(stacks.files, stacks.config(0)).record
+    falling = seisinv.calibrate(stacks.files[::-1], stacks.config(0) | {"angles": [32, 20, 8]})
+    for name in ("gain", "gain_at_8", "gain_at_32", "peak_hz_at_32", "noise_sd_at_20"):
+        assert falling.record[name] == pytest.approx(rising[name], rel=0.01)
+
+
 def test_refusals(stacks):
     config = stacks.config(0, 1)
     del config["calibration"]["wells"][1]["zone_class"]

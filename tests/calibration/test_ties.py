@@ -24,7 +24,7 @@ from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.model.priors import StackNoise
 from tests import reference
-from tests.helpers import write
+from tests.helpers import write, write_segy
 
 
 def tie(made, well=(), **options):
@@ -216,6 +216,24 @@ def test_a_zone_by_its_tops_and_a_dry_well(cli):
     saved = yaml.safe_load(Path("run/config.yaml").read_text())
     assert saved["zones"]["contrast"] == -0.2
     assert saved["calibration"]["wells"] == [{"las": "../well0.las", "trace": 1, "zone": "none"}]
+
+
+def test_each_zone_goes_to_its_own_well(cli):
+    made, depths = zip(*(sandy_well(-0.3, seed, 30 + 10 * seed) for seed in range(3)), strict=True)
+    write_segy(
+        "line.sgy",
+        np.array([np.loadtxt(each.trace)[:, 1] for each in made]),
+        DelayRecordingTime=1200,
+    )
+    wells = " ".join(f"--well {each.las} --at 10,{200 + 2 * n}" for n, each in enumerate(made))
+    zones = "--zone-depth {} {} --zone-depth - - --zone-depth {} {}".format(*depths[0], *depths[2])
+    cli(f"calibrate line.sgy {wells} {zones} --set survey.learn=false --no-figures -o run")
+    first, second, third = yaml.safe_load(Path("run/config.yaml").read_text())["calibration"][
+        "wells"
+    ]
+    np.testing.assert_allclose(first["logged_zone_ms"], [1500, 1530], atol=1.5)
+    np.testing.assert_allclose(third["logged_zone_ms"], [1500, 1550], atol=1.5)
+    assert "zone_depth" not in second
 
 
 def test_a_body_is_fitted_by_generalised_least_squares():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seisinv.config.schema import Settings
-from seisinv.errors import InputError
+from seisinv.errors import ConfigError, InputError
 from seisinv.io.arrays import is_npy, map_npy
 from seisinv.io.inputs import open_traces
 from seisinv.io.segy import is_segy
@@ -23,6 +23,11 @@ def open_stacks(
     """All inputs as one file. A stack that is given a range has the angle in its middle."""
     assert settings.angles is not None
     ranges = [(float(np.min(each)), float(np.max(each))) for each in settings.angles]
+    if 0 < (widest := np.max(ranges)) < 1:
+        raise ConfigError(
+            f"The angles reach only {widest:g}, so they seem to be in radians. Give them in "
+            f"degrees: {widest:g} is {np.degrees(widest):.0f}."
+        )
     if len(inputs) == 1:
         files = _stacks_in_one(inputs[0], ranges, settings, samples)
     else:
