@@ -18,7 +18,7 @@ _VELOCITY_ERRORS = (0.004, 0.012, 0.03)
 """The sds that the relative error of a well's velocities may have."""
 _GAIN_SLOPES, _LENGTH_SLOPES = (0.0, 0.5e-3, 1.5e-3), (0.0, 0.2e-3, 0.5e-3)
 """The sds that the relative change of the wavelet in one ms may have."""
-_ODDS_OF_STEADY = 4
+_ODDS_OF_STEADY = 20
 """Before the data, of a wavelet that does not change at all against one that does."""
 
 
