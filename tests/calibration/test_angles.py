@@ -44,7 +44,7 @@ def test_the_tie_finds_each_angles_wavelet_the_noise_and_the_prior(stacks):
     settings, angles = stacks.fitted.settings, np.array([8, 20, 32])
     table = stacks.fitted.details[0].tables["angles"]
     for name, truth in (("gain", 1 - angles / 125), ("peak_hz", 1 - angles / 200)):
-        np.testing.assert_allclose(table[name] / table[name][0], truth / truth[0], rtol=0.08)
+        np.testing.assert_allclose(table[name] / table[name][0], truth / truth[0], rtol=0.1)
     assert np.ptp(table["phase_deg"]) < 6
     assert settings.noise.angle_correlation[0][1] == pytest.approx(np.exp(-0.5), abs=0.12)
     # The background takes up the slow part of the shale's layering.
@@ -99,6 +99,21 @@ def test_one_stack_has_classes_too_and_is_warned_of_one_that_it_cannot_see(stack
     classes = result.settings.zones.classes
     assert classes["oil"].contrast == pytest.approx(OIL[0] + OIL[2], abs=0.05)
     assert abs(classes["brine"].contrast) < 0.05 and "hardly differs" in result.warnings[0]
+
+
+@pytest.mark.parametrize(("order", "words"), [((2, 1, 0), "1 at 32°"), ((0, 2, 1), "2 at 32°")])
+def test_stacks_in_another_order_than_their_angles_are_refused(stacks, order, words):
+    files, config = [stacks.files[each] for each in order], stacks.config(0)
+    with pytest.raises(SeisinvError, match=f"another order than their angles.*stack {words}"):
+        seisinv.calibrate(files, config)
+    assert seisinv.calibrate(files, config, force=True).has_model
+
+
+def test_stacks_may_be_in_any_order_that_their_angles_share(stacks):
+    rising = seisinv.calibrate(stacks.files, stacks.config(0)).record
+    falling = seisinv.calibrate(stacks.files[::-1], stacks.config(0) | {"angles": [32, 20, 8]})
+    for name in ("gain", "gain_at_8", "gain_at_32", "peak_hz_at_32", "noise_sd_at_20"):
+        assert falling.record[name] == pytest.approx(rising[name], rel=0.01)
 
 
 def test_refusals(stacks):

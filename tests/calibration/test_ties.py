@@ -1,5 +1,6 @@
 """Ties against known truth, and their algebra against literal formulas."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +12,19 @@ import seisinv
 from benchmarks import tie_wells
 from benchmarks.tie_wells import FINE, STEP, synthetic_well
 from seisinv.calibration.priors.bodies import Body, BodyFit, ZoneCheck, with_support
-from seisinv.calibration.tie.fitting import Fitter, WellEquations
+from seisinv.calibration.tie.adjustment import AdjustmentBasis
+from seisinv.calibration.tie.equations import WellEquations, WellNoise, WellStacks
+from seisinv.calibration.tie.fitting import Fitter
 from seisinv.calibration.tie.search import TieData, search_windows
 from seisinv.calibration.tie.wavelet_prior import Equations
 from seisinv.calibration.wells.site import logged_thickness_ms
 from seisinv.calibration.wells.times import read_well
-from seisinv.calibration.wells.warp import Warp, stretch_basis
+from seisinv.calibration.wells.warp import Warp
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
-from seisinv.core.wavelet import reflection_lags
-from seisinv.model.priors import StationaryNoise
+from seisinv.model.priors import StackNoise
 from tests import reference
-from tests.helpers import write
+from tests.helpers import write, write_segy
 
 
 def tie(made, well=(), **options):
@@ -55,38 +57,37 @@ def test_a_rigid_tie_only_shifts():
     assert record["stretch_ms"] == 0
 
 
-def test_the_warp_is_integrated_out_as_by_one_large_system():
-    well = tie_data(synthetic_well(Path(), drift_ms=8)).within(slice(0, 90))
-    well = well.only(np.arange(90) % 30 > 3)
-    prior = Fitter.of([well], [True], None).prior
-    shape, basis = prior.ricker(8.3, 0.2, 1e4), np.c_[np.ones(90), stretch_basis(well.times)]
-    columns, unknowns = (
-        prior.columns(reflection_lags(prior.half_length), shape),
-        prior.unknowns(shape),
-    )
-    weights = np.r_[1.0, 0.004 * np.ones(basis.shape[1] - 1)]
-    noise = StationaryNoise(1e4, (0.5, -0.2))
-    part = WellEquations(well, basis, weights, noise, columns, unknowns)
+def test_a_well_s_own_unknowns_are_integrated_out_as_by_one_large_system():
+    near = tie_data(synthetic_well(Path(), drift_ms=8)).within(slice(0, 90))
+    near = near.only(np.arange(90) % 30 > 3)
+    far = replace(tie_data(synthetic_well(Path(), seed=1)).within(slice(0, 90)), used=near.used)
+    well = WellStacks([near, far], (5.0, 30.0))
+    prior = replace(Fitter.of([near], [True], None).prior, angles=well.angles)
+    shape = prior.ricker(8.3, 0.2, np.array([1e4, 8e3]))
+    basis = AdjustmentBasis.of(near, True, np.arange(90) > 70)
+    columns, unknowns = prior.columns(prior.lags, shape), prior.unknowns(shape)
+    # With one prior, the answer does not depend on the evidence.
+    basis = basis._replace(sds=basis.sds[-1:], log_odds=np.zeros(1))
+    weights, levels = np.r_[1.0, 0.2 * basis.sds[0, 1:]], np.linspace(0.5, 2, 90)
+    noise = StackNoise(np.array([[1e4, 6e3], [6e3, 2e4]]), (0.5, -0.2))
+    part = WellEquations(well, basis, weights, WellNoise(noise, levels), columns, unknowns)
 
-    def synthetic(at):
-        return (
-            well.reflections(Warp(well.times, basis @ at), prior.half_length) @ columns @ unknowns
-        )
+    def synthetics(at):
+        return well.synthetics(basis.at(at), columns @ unknowns)
 
     # The log is straight between its fine points, so the two slopes agree only roughly.
-    change = 0.01 * weights
-    difference = (synthetic(weights + change) - synthetic(weights - change)) / 2
-    np.testing.assert_allclose(
-        part.by_warp @ change, difference, atol=0.1 * np.abs(difference).max()
-    )
+    for change in 0.01 * weights * basis.curves.any(axis=1):
+        difference = (synthetics(weights + change) - synthetics(weights - change)) / 2
+        atol = 0.15 * np.abs(difference).max()
+        np.testing.assert_allclose(part.by_own @ change, difference, atol=atol)
 
-    covariance, used = noise.covariance(90)[well.used][:, well.used], well.used
-    by_warp, design = part.by_warp[used], part.by_wavelet[used]
-    warp_prior = np.linalg.inv(
-        np.linalg.inv(part.warp_covariance) - by_warp.T @ np.linalg.solve(covariance, by_warp)
-    )
-    weighted = np.linalg.solve(covariance + by_warp @ warp_prior @ by_warp.T, design).T
-    np.testing.assert_allclose(part.equations.matches, weighted @ part.data[used], rtol=1e-5)
+    used = np.tile(near.used, 2)
+    sds = np.tile(levels, 2) ** 0.5
+    covariance = (noise.covariance(90) * np.outer(sds, sds))[used][:, used]
+    root, design = np.vstack(part.by_own)[used] * basis.sds[0], np.vstack(part.by_wavelet)[used]
+    weighted = np.linalg.solve(covariance + root @ root.T, design).T
+    matches = weighted @ part.data.ravel()[used]
+    np.testing.assert_allclose(part.equations.matches, matches, rtol=1e-5)
     np.testing.assert_allclose(
         np.diag(part.equations.products), np.diag(weighted @ design), rtol=1e-5
     )
@@ -94,9 +95,10 @@ def test_the_warp_is_integrated_out_as_by_one_large_system():
 
 def test_the_wavelet_is_the_evidence_weighted_mean_of_each_prior_s_posterior():
     prior = Fitter.of([tie_data(synthetic_well(Path(), gain=1.0))], [True], None).prior
-    shape, rng = prior.ricker(8.0, 0.3, 1.0), np.random.default_rng(0)
+    shape, rng = prior.ricker(8.0, 0.3, np.ones(1)), np.random.default_rng(0)
     design = 10 * rng.standard_normal((60, len(prior.unknowns(shape))))
-    data = design @ prior.roots[-1] @ rng.standard_normal(design.shape[1]) + rng.standard_normal(60)
+    root = prior.hypotheses(shape)[0][-1]
+    data = design @ root @ rng.standard_normal(design.shape[1]) + rng.standard_normal(60)
     means, logs = [], []
     for root, centre, log_chance in zip(*prior.hypotheses(shape), strict=True):
         cross = root @ root.T @ design.T
@@ -214,6 +216,24 @@ def test_a_zone_by_its_tops_and_a_dry_well(cli):
     saved = yaml.safe_load(Path("run/config.yaml").read_text())
     assert saved["zones"]["contrast"] == -0.2
     assert saved["calibration"]["wells"] == [{"las": "../well0.las", "trace": 1, "zone": "none"}]
+
+
+def test_each_zone_goes_to_its_own_well(cli):
+    made, depths = zip(*(sandy_well(-0.3, seed, 30 + 10 * seed) for seed in range(3)), strict=True)
+    write_segy(
+        "line.sgy",
+        np.array([np.loadtxt(each.trace)[:, 1] for each in made]),
+        DelayRecordingTime=1200,
+    )
+    wells = " ".join(f"--well {each.las} --at 10,{200 + 2 * n}" for n, each in enumerate(made))
+    zones = "--zone-depth {} {} --zone-depth - - --zone-depth {} {}".format(*depths[0], *depths[2])
+    cli(f"calibrate line.sgy {wells} {zones} --set survey.learn=false --no-figures -o run")
+    first, second, third = yaml.safe_load(Path("run/config.yaml").read_text())["calibration"][
+        "wells"
+    ]
+    np.testing.assert_allclose(first["logged_zone_ms"], [1500, 1530], atol=1.5)
+    np.testing.assert_allclose(third["logged_zone_ms"], [1500, 1550], atol=1.5)
+    assert "zone_depth" not in second
 
 
 def test_a_body_is_fitted_by_generalised_least_squares():

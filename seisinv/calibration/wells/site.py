@@ -86,6 +86,23 @@ class WellSite:
         pick = float(along[np.nanargmin(np.abs(along - times))])
         return Span(pick, pick)
 
+    def focus(self, data: TieData, warp: Warp, window: Window) -> Mask | None:
+        """Mark the samples that the wavelet is wanted for, or the nearest that the tie has.
+
+        They are those of the window on the horizon, or else of the zone, or else of the window.
+        It is `None` if that is the whole tie.
+        """
+        span, picks = self.target(warp), self.horizons.window
+        if window.start is not None and window.end is not None:
+            pick = np.nan if picks is None else picks[self.row(warp)]
+            if span is None or np.isfinite(pick):
+                span = Span(*(np.nan_to_num(pick) + np.array([window.start, window.end])))
+        if span is None:
+            return None
+        outside = np.maximum(np.abs(data.times - np.mean(span)) - np.ptp(span) / 2, 0)
+        focus = outside[data.used].min() == outside
+        return None if focus[data.used].all() else focus & data.used
+
     def row(self, warp: Warp) -> int:
         """The trace that stands for the well: the nearest to where it meets its target."""
         target = self.target(warp)
@@ -172,11 +189,16 @@ def _require_data(site: WellSite, bounds: Span) -> None:
     source, data = site.timed.logs.source, site.tie_data(site.span, NO_WARP)
     window = f"{bounds.low:g} to {bounds.high:g} ms"
     covered = site.log.covers(site.span)
-    if covered.sum() < FEWEST_SAMPLES or np.ptp(site.log.at(site.span[covered])) < 1e-6:
+    if covered.sum() < FEWEST_SAMPLES:
         raise InputError(
             f"{source} has readings from {site.log.times[0]:.0f} to {site.log.times[-1]:.0f} ms, "
-            f"and a tie needs {FEWEST_SAMPLES} samples of varying log within the window, {window}. "
+            f"and a tie needs {FEWEST_SAMPLES} samples of them within the window, {window}. "
             "Move or widen --window."
+        )
+    if np.ptp(site.log.at(site.span[covered])) < 1e-6:
+        raise InputError(
+            f"The logs of {source} do not vary from {window}, so they reflect nothing. Name other "
+            "curves with --sonic and --density, or give another --window."
         )
     if data.used.sum() < FEWEST_SAMPLES or not np.ptp(data.trace[data.used]):
         raise InputError(
@@ -185,10 +207,14 @@ def _require_data(site: WellSite, bounds: Span) -> None:
         )
     zone = site.zone(NO_WARP)
     slack = site.max_shift if site.zone_in_log else 0.0
-    if zone and not bounds.low - slack <= zone.low < zone.high <= bounds.high + slack:
+    if zone and not bounds.low - slack <= zone.low <= zone.high <= bounds.high + slack:
+        where = f"the tie's window, {window}. Widen --window"
+        if not site.is_window_stated:
+            where = (
+                f"the times that both log and seismic cover, {window}. Check it and the time-depth"
+            )
         raise ConfigError(
-            f"The zone in {source}, {zone.low:g} to {zone.high:g} ms, is not inside the tie's "
-            f"window, {window}. Give its top first, or widen --window."
+            f"The zone in {source}, {zone.low:g} to {zone.high:g} ms, is not inside {where}."
         )
 
 
