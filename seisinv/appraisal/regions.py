@@ -62,6 +62,13 @@ def _bodies(expected: Array, probability: Array, inside: Mask) -> Indices:
 
 
 def inside_polygon(x: Array, y: Array, corners: Array) -> Mask:
+    """Rows of NaN part several rings, and a hole runs the other way round."""
     from matplotlib.path import Path
 
-    return Path(np.vstack([corners, corners[:1]])).contains_points(np.column_stack([x, y]))
+    winding = np.zeros(len(x))
+    for part in np.split(corners, np.flatnonzero(np.isnan(corners[:, 0]))):
+        if len(ring := part[~np.isnan(part[:, 0])]):
+            east, north = (ring - ring[0]).T
+            turn = np.sign(east @ np.roll(north, -1) - north @ np.roll(east, -1))
+            winding += turn * Path(np.vstack([ring, ring[:1]])).contains_points(np.c_[x, y])
+    return winding != 0

@@ -12,7 +12,8 @@ from seisinv import limits
 from seisinv.config.values import Source
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError, printable
-from seisinv.io.files import label
+from seisinv.io.files import label, read_text
+from seisinv.io.tables.sheet import Sheet, parse_sheet
 from seisinv.io.tables.table import Table, read_table
 from seisinv.io.traces import Cut, windows
 
@@ -75,6 +76,15 @@ def as_table(source: Source, key: str, decimal: str | None, many_columns: bool =
     limits.require_within(values.size, limits.MODEL_SAMPLES**2, f"{name}: values", "Use fewer.")
     values = np.array(values, np.float64).reshape(len(values), -1)
     return Table(name, values, np.arange(len(values)) + 1, None, False, None, [], 0, [])
+
+
+def read_sheet(source: Source, key: str, decimal: str | None) -> Sheet:
+    """A setting's table of words and numbers, or its array."""
+    if source.path and not is_npy(source.path):
+        return parse_sheet(read_text(source.path), label(source.path), decimal)
+    table = as_table(source, key, decimal)
+    rows = [list(map(repr, row)) for row in table.values.tolist()]
+    return Sheet(table.source, rows, table.lines, table.headings, list(range(len(rows[0]))))
 
 
 def read_matrix(source: Source, key: str, decimal: str | None) -> Array:

@@ -47,19 +47,25 @@ def for_each_file(work: Callable[[_File], _Found], files: Iterable[_File]) -> li
         return list(pool.map(work, files))
 
 
-def read_text(path: Path, limit: int = limits.TEXT_BYTES) -> str:
-    """The whole of a UTF-8 or UTF-16 file. Other encodings can spoil only names, not numbers."""
-    remedy = "Store large sets of traces as SEG-Y or .npy, and keep arrays out of configs."
-    what = f"{label(path)}: bytes of text"
+def read_bytes(path: Path, limit: int = limits.TEXT_BYTES) -> bytes:
+    """The whole of a file. A pipe can be read only once."""
     if path == STANDARD_INPUT:
-        data = sys.stdin.buffer.read()
-    else:
-        limits.require_within(path.stat().st_size, limit, what, remedy)
-        data = path.read_bytes()
+        return sys.stdin.buffer.read()
+    remedy = "Store large sets of traces as SEG-Y or .npy, and keep arrays out of configs."
+    limits.require_within(path.stat().st_size, limit, f"{label(path)}: bytes of text", remedy)
+    return path.read_bytes()
+
+
+def read_text(path: Path, limit: int = limits.TEXT_BYTES) -> str:
+    return as_text(read_bytes(path, limit), label(path))
+
+
+def as_text(data: bytes, source: str) -> str:
+    """From UTF-8 or UTF-16. Other encodings can spoil only names, not numbers."""
     text = data.decode(json.detect_encoding(data), errors="replace")
     if "\0" in text:
         raise InputError(
-            f"{label(path)} is a binary file, not text. Save a spreadsheet as CSV; give a SEG-Y "
-            "file or a numpy array the ending .sgy or .npy."
+            f"{source} is a binary file, not text. Save a spreadsheet as CSV, a shapefile as "
+            "GeoJSON, and a grid as ZMAP or Irap; give SEG-Y the ending .sgy, and an array .npy."
         )
     return text

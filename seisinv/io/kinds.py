@@ -9,16 +9,16 @@ from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError
 from seisinv.io.arrays import is_npy
-from seisinv.io.files import label, read_text
+from seisinv.io.files import as_text, label, read_bytes
 from seisinv.io.segy import is_segy
-from seisinv.io.surfaces.grid_files import is_grid
+from seisinv.io.surfaces.grid_files import parse_grid
 from seisinv.io.surfaces.horizon_columns import named_places
 from seisinv.io.surfaces.horizons import horizon_table
 from seisinv.io.tables.header_rows import rises_evenly
 from seisinv.io.tables.table import Table, without_nulls
 from seisinv.io.traces import MAP_SIZED
 from seisinv.io.wavelets import is_landmark, states_its_timing
-from seisinv.io.wells.logs import is_las
+from seisinv.io.wells.las import is_las
 from seisinv.io.wells.time_depth import describe_table
 
 Kind = Literal["traces", "horizon", "wavelet", "well", "time-depth"]
@@ -35,13 +35,14 @@ def kind_of(path: Path, settings: Settings) -> Kind:
     """A file holds traces unless it shows otherwise. A pipe is not read ahead."""
     if not path.is_file() or is_npy(path) or is_segy(path):
         return "traces"
-    if is_las(path):
+    data = read_bytes(path)
+    if parse_grid(data, label(path)):
+        return "horizon"
+    text = as_text(data, label(path))
+    if is_las(text) or path.suffix.lower() == ".las":
         return "well"
     if settings.text.layout is not None:
         return "traces"
-    text = read_text(path)
-    if is_grid(text):
-        return "horizon"
     head = text[:_HEAD]
     if states_its_timing(head):
         return "wavelet"
@@ -50,7 +51,8 @@ def kind_of(path: Path, settings: Settings) -> Kind:
     try:
         table = horizon_table(head, label(path), settings.text.decimal)
     except InputError:
-        return "traces"  # Their reader names the fault.
+        # Words among the columns. If it is no table of wells, the traces' reader names the fault.
+        return "time-depth" if describe_table(path, settings.text.decimal) else "traces"
     if _is_horizon(table, settings):
         return "horizon"
     if _is_wavelet(table.axis_first().values, settings):
@@ -61,7 +63,7 @@ def kind_of(path: Path, settings: Settings) -> Kind:
 
 def _is_horizon(table: Table, settings: Settings) -> bool:
     columns = table.values.shape[1]
-    if any(name.lower().startswith(("md", "measured")) for name in table.header or []):
+    if any(each.kind == "md" for each in table.headings[:50]):
         return False  # Points along a well, which may have an x and a y.
     if places := named_places(table.headings[:50]):
         roles = [each.role for each in table.headings[:50]]

@@ -1,4 +1,4 @@
-"""Wavelet files: one or two columns, Landmark, Hampson-Russell and Petrel."""
+"""Wavelet files: one or two columns, Landmark, Hampson-Russell, OpendTect and Petrel."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from seisinv.io.tables.table import Table, parse_table
 from seisinv.io.tables.traces import arrange
 
 _LANDMARK = re.compile(r"(?i)\W*landmark ascii wavelet")
-_TIMING_KEY = re.compile(r"(?im)^[ \t]*(?:~SR|WAVELET-TFS)[\s:=]*[-+.\d]")
+_TIMING_KEY = re.compile(r"(?im)^[ \t]*(?:~SR|WAVELET-TFS|Index First Sample)[\s:=]*[-+.\d]")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class SampledWavelet:
 
 
 def states_its_timing(text: str) -> bool:
-    """Whether a text has the keys of a Hampson-Russell or Petrel wavelet, or Landmark's title."""
+    """Whether a text has the keys of a program's wavelet, or Landmark's title."""
     return bool(_TIMING_KEY.search(text) or _LANDMARK.match(text))
 
 
@@ -45,6 +45,9 @@ def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) 
         return float(found[1].replace(",", ".")) if found else None
 
     step, zero, count, start = stated("~SR"), stated("~TZ"), stated("~NS"), stated("WAVELET-TFS")
+    if (first := stated("Index First Sample")) is not None:
+        step, zero, count = stated("Sample Rate"), 1 - first, stated("Length")
+        text = re.sub(r"(?m)^(?:[A-Za-z]|\d{4}-)", "#", text)
     if end := re.search(r"(?m)^\s*EOH\s*$", text):
         step = stated("SAMPLE-RATE")
         table = parse_table(

@@ -34,6 +34,10 @@ def saved(layout, times, amplitudes):
         "Hampson-Russell": (
             f"#STRATA_WPARAMS\n~SR {step}\n~TZ {zero}\n~NS {count}\n~PR 0.0\n{column}"
         ),
+        "OpendTect": (
+            f"dTect V7.0\nWavelet\n2021-03-04T10:00:00Z\n!\nLength: {count}\n"
+            f"Index First Sample: {1 - zero}\nSample Rate: {step:g}\n!\n{column}!\n"
+        ),
         "Petrel": (
             f"WAVELET-NAME 30 Hz\nWAVELET-TFS {times[0]}\nSAMPLE-RATE {step}\nWAVELET-DESC\nEOH\n"
             f"{pairs(times - times[0])}EOD\n"
@@ -43,7 +47,15 @@ def saved(layout, times, amplitudes):
     return Wavelet(file=Source(write("wavelet.txt", text)), **stated)
 
 
-LAYOUTS = ["two columns", "seconds", "one column", "Landmark", "Hampson-Russell", "Petrel"]
+LAYOUTS = [
+    "two columns",
+    "seconds",
+    "one column",
+    "Landmark",
+    "Hampson-Russell",
+    "OpendTect",
+    "Petrel",
+]
 
 
 @pytest.mark.parametrize("step", [1.0, 4.0])

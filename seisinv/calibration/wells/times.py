@@ -12,7 +12,7 @@ from seisinv.calibration.wells.warp import Warp
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError
-from seisinv.io.wells.deviation import Borehole
+from seisinv.io.wells.borehole import Borehole
 from seisinv.io.wells.logs import Logs, read_logs
 from seisinv.io.wells.time_depth import read_time_depth
 from seisinv.io.wells.tops import read_tops
@@ -33,6 +33,7 @@ class TimedWell:
     known_ms: Span
     """The times that were given. Beyond them there is only the sonic."""
     time_origin: str
+    decimal: str | None = None
 
     def log_impedance(self) -> Array:
         logs = self.logs
@@ -67,7 +68,7 @@ class TimedWell:
             down = self.borehole.down(np.abs(well.zone_depth) * logs.metres_per_unit)
             named = "zone_depth [{:g}, {:g}]".format(*well.zone_depth)
         elif well.zone_tops is not None and well.tops is not None and well.tops.path:
-            tops = read_tops(well.tops.path, logs)
+            tops = read_tops(well.tops.path, logs, self.decimal)
             depths = np.array([tops.depth_m(name) for name in well.zone_tops])
             down = self.borehole.down(depths, tops.kind, tops.source)
             named = "the zone between its tops, {:g} to {:g} m,".format(*depths)
@@ -125,4 +126,5 @@ def read_well(well: Well, decimal: str | None) -> TimedWell:
     times = log_tools.reading_times(down, logs.velocity, known.depth_m, known.time_ms)
     is_assumed = logs.depth_kind == "md" and well.deviation is None and "TVD" in known.origin
     origin = known.origin + (", for a vertical well" if is_assumed else "")
-    return TimedWell(well, logs, known.borehole, down, times, Span(*known.time_ms[[0, -1]]), origin)
+    given = Span(*known.time_ms[[0, -1]])
+    return TimedWell(well, logs, known.borehole, down, times, given, origin, decimal)

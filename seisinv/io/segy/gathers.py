@@ -25,7 +25,7 @@ class Gathers:
 
     traces: TraceFile
     """Every trace of every gather."""
-    offsets: Indices
+    offsets: Array
     cdp: Indices
     evidence: str
     """Why it is taken for gathers."""
@@ -35,24 +35,24 @@ class Gathers:
         low, high = self._offset_range
         return InputError(
             f"{self.traces.source} holds pre-stack gathers, not post-stack traces: its offsets run "
-            f"from {low} to {high}, and {self.evidence}. If those are angles, give it alone with "
-            "the ranges to stack, such as --angles 5:12,13:20. Otherwise stack it first or, if it "
-            "is a stack, use --set segy.stacked=true."
+            f"from {low:g} to {high:g}, and {self.evidence}. If those are angles, give it alone "
+            "with the ranges to stack, such as --angles 5:12,13:20. Otherwise stack it first or, "
+            "if it is a stack, use --set segy.stacked=true."
         )
 
     @property
-    def _offset_range(self) -> tuple[int, int]:
+    def _offset_range(self) -> tuple[float, float]:
         live = self.offsets[self.traces.live_rows]
-        return int(live.min()), int(live.max())
+        return float(live.min()), float(live.max())
 
     def stacks(self, ranges: list[tuple[float, float]]) -> list[TraceFile]:
         """One for each range of degrees, which includes its ends. Angles count unsigned."""
         traces, (least, most) = self.traces, self._offset_range
         if max(-least, most) > _RIGHT_ANGLE:
             raise InputError(
-                f"{traces.source}: its offsets run from {least} to {most}, so they are distances "
-                "such as metres, not angles. Convert it to angle gathers, with whole degrees in "
-                "the offset field (byte 37), or give a stack for each angle."
+                f"{traces.source}: its offsets run from {least:g} to {most:g}, so they are "
+                "distances such as metres, not angles in degrees. Give angle gathers or a stack "
+                "for each angle or, for hundredths of a degree, --set segy.angle_scale=0.01."
             )
         rows = np.arange(traces.count)[traces.live_rows]
         offsets, column = np.unique(self.offsets[rows], return_inverse=True)
@@ -119,14 +119,14 @@ def _of_rows(traces: TraceFile, rows: Indices) -> TraceFile:
     return replace(traces, count=len(rows), segy=Headers(traces.segy.store, rows), **kept)
 
 
-def _stack(file: TraceFile, table: Indices, angles: Indices, low: float, high: float) -> TraceFile:
+def _stack(file: TraceFile, table: Indices, angles: Array, low: float, high: float) -> TraceFile:
     """Its angle is the mean of those of its traces, less the share that a sample finds empty."""
     assert file.segy is not None
     wanted = (angles >= low) & (angles <= high)
     store = GatherStore(file.segy.store, table[:, wanted])
     weights = (store.members >= 0).sum(axis=0) * store.share_with_data()
     if not weights.any():
-        held = [str(angle) for angle in np.unique(angles)]
+        held = [f"{angle:g}" for angle in np.unique(angles)]
         listed = ", ".join(held if len(held) < 10 else [*held[:3], "...", held[-1]])
         raise InputError(
             f"--angles {low:g}:{high:g} holds no live trace of {file.source}, whose angles are "

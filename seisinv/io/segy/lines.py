@@ -98,6 +98,6 @@ def require_distinct_lines(
         raise InputError(
             f"{name}: several traces have the same inline and crossline at "
             f"{Pair(settings.inline_byte, settings.crossline_byte)}. If it holds gathers, stack "
-            "it, or put each trace's angle in its offset field and use --angles; if the numbers "
-            "are elsewhere, use --set segy.inline_byte=N --set segy.crossline_byte=N."
+            "it, or use --angles and say where they are with --set segy.angle_byte=N; if the "
+            "numbers are elsewhere, use --set segy.inline_byte=N --set segy.crossline_byte=N."
         )

@@ -129,7 +129,8 @@ def open_stack_or_gathers(path: Path, settings: Segy, axis: Axis) -> TraceFile |
         },
     )
     if evidence:
-        return Gathers(file, fields["offset"], fields["cdp"].astype(np.int32), evidence)
+        offsets = np.round(fields["offset"] * settings.angle_scale, 6)
+        return Gathers(file, offsets, fields["cdp"].astype(np.int32), evidence)
     return file
 
 
@@ -139,6 +140,7 @@ def _wanted_fields(settings: Segy) -> dict[str, Field]:
         "crossline": Field(settings.crossline_byte),
         "x": Field(settings.x_byte),
         "y": Field(settings.y_byte),
+        "offset": Field(settings.angle_byte, "i2" if 89 <= settings.angle_byte < 181 else "i4"),
     }
 
 

@@ -11,18 +11,16 @@ from seisinv.config.values import Source
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
 from seisinv.io.arrays import as_table, is_npy
-from seisinv.io.files import label, read_text
-from seisinv.io.surfaces.grid_files import is_grid, parse_grid
+from seisinv.io.files import as_text, label, read_bytes
+from seisinv.io.surfaces.grid_files import parse_grid
 from seisinv.io.surfaces.grids import Grid, Nodes
 from seisinv.io.surfaces.horizon_columns import are_whole, column_roles
-from seisinv.io.tables.headings import Heading, heading, names_depth
+from seisinv.io.tables.headings import Heading, names_depth, remarked_unit
 from seisinv.io.tables.table import Table, parse_table, without_nulls
 from seisinv.io.traces import TraceFile
 
 _CHARISMA = re.compile(r"(?im)^\s*INLINE\s*:\s*-?\d")
 _DOMAIN = re.compile(r"(?i)domain[\W_]*(depth|time|twt)|\b(depth|time)[ _-]domain")
-_Z_UNIT = re.compile(r"(?i)(?<![a-z])(?:(?:z|vertical)[ _]units?|unit in depth)[\W_]*([a-z]+)")
-_TIME_IN_SECONDS = re.compile(r"(?i)\b(?:z|twt|time)(?:_s\b|\s*[(\[]s[)\]])")
 
 
 class Statement(NamedTuple):
@@ -57,10 +55,10 @@ def read_horizon(
     """The survey, if given, helps to tell line numbers from coordinates."""
     if not source.path or is_npy(source.path):
         return _from_table(as_table(source, "window.horizon", decimal), "", window, survey)
-    text, name = read_text(source.path), label(source.path)
-    if not is_grid(text):
-        return _from_table(horizon_table(text, name, decimal), source.path.stem, window, survey)
-    file = parse_grid(text, name)
+    data, name = read_bytes(source.path), label(source.path)
+    if (file := parse_grid(data, name)) is None:
+        table = horizon_table(as_text(data, name), name, decimal)
+        return _from_table(table, source.path.stem, window, survey)
     title = file.name.removesuffix("HEADER").strip()
     stated = _stated(Heading(), file.comments, [title, source.path.stem])
     z = without_nulls(file.grid.values.ravel())
@@ -119,16 +117,13 @@ def _stated(column: Heading, preamble: str, names: list[str]) -> Statement:
     domain = _DOMAIN.search(preamble)
     if domain and "depth" in domain[0].lower() and column.role != "time":
         return Statement("depth", f"its header says {printable(domain[0])!r}")
-    z_unit = _Z_UNIT.search(preamble)
-    unit = heading(f"z ({z_unit[1]})").unit if z_unit else None
-    if unit == "s" or _TIME_IN_SECONDS.search(preamble):
-        return Statement("s")
-    if unit == "ms":
-        return Statement("ms")
+    unit = remarked_unit(preamble, "z|vertical|twt|time|unit in depth", ("ms", "s")).unit
+    if unit == "ms" or unit == "s":
+        return Statement(unit)
     if domain or column.role == "time":
         return Statement()
-    if z_unit and unit == "length":
-        return Statement("depth", f"its header says {printable(z_unit[0])!r}")
+    if (z_unit := remarked_unit(preamble, "(?:z|vertical)(?=.unit)|unit in depth")).unit:
+        return Statement("depth", f"its header says {printable(z_unit.name)!r}")
     for name in names:
         if names_depth(name):
             return Statement("depth", f"it is named {printable(name)!r}")

@@ -14,6 +14,9 @@ MISSING = r"(?i:nan|n/a|na|null|none|infinity|inf)|#(?:N/A|I/T|NV\b|[A-ZÄÅÖ/0
 _IS_MISSING = re.compile(rf"[-+]?(?:{MISSING})|")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, '][0-9]{3})+(?:\.[0-9]*)?")
+_EITHER = re.compile(
+    r"[-+]?(?=[.,]?\d)(?:\d{1,3}(?:[., ']\d{3})+|\d*)(?:\.\d*|,\d+)?(?:[eEdD][-+]?\d+)?"
+)
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _SURE_DECIMAL_COMMA = re.compile(r"(?<![\d.,])0?,\d|\d{4},\d|,\d\d?(?!\d)|,\d{4}|\.\d{3},|,\d+[eE]")
 
@@ -50,6 +53,11 @@ class Dialect(NamedTuple):
         return math.nan if _IS_MISSING.fullmatch(cell) else None
 
 
+def is_number(cell: str) -> bool:
+    """With either decimal mark."""
+    return bool(_EITHER.fullmatch(cell))
+
+
 def trimmed(cells: list[str]) -> list[str]:
     end = len(cells)
     while end and not cells[end - 1]:
@@ -62,16 +70,23 @@ def detect_dialect(rows: list[str], heading: str, source: str, decimal: str | No
     sample = rows[:200] + rows[200:][-200:]
     body = "\n".join(rows)
     delimiter = _delimiter(sample, body, heading, source, decimal)
-    if decimal:
-        return Dialect(delimiter, decimal == "comma")
     cells = body
     if delimiter == ",":
         cells = " ".join(re.findall(r'"([^"\n]*)"', body)) if '"' in body else ""
+    return Dialect(delimiter, has_decimal_comma(cells, body, delimiter, source, decimal))
+
+
+def has_decimal_comma(
+    cells: str, body: str, delimiter: str | None, source: str, decimal: str | None
+) -> bool:
+    """`cells` are those of the numbers in `body` that may hold a comma."""
+    if decimal:
+        return decimal == "comma"
     if "," not in cells or _SURE_DECIMAL_COMMA.search(cells):
-        return Dialect(delimiter, "," in cells)
+        return "," in cells
     if "." not in body and delimiter != ";":
         raise _ambiguous(source, re.findall(r"\d*,\d*", cells)[0], "a thousands separator")
-    return Dialect(delimiter, "." not in body)
+    return "." not in body
 
 
 def _delimiter(

@@ -7,32 +7,33 @@ import numpy as np
 
 from seisinv.core.arrays import Array
 from seisinv.io.tables.dialect import Dialect
-from seisinv.io.tables.headings import ANY_UNIT, heading
-from seisinv.io.tables.rows import Rows
+from seisinv.io.tables.headings import ANY_UNIT, heading, metres_in, unit_in
+from seisinv.io.tables.rows import HEADER_BLOCK, Rows
 
 _UNIT_CELL = re.compile(rf"(?i){ANY_UNIT}|units?|[(\[].*[)\]]")
 
 
 def column_names(rows: Rows, dialect: Dialect, width: int) -> list[str]:
     """What may be the columns' names. They count only if there is one for each."""
-    listed = _listed_names(rows.preamble)
+    listed = listed_names(rows.preamble)
     if not rows.heading and len(listed) >= width - rows.are_labelled:
         return listed[:width]
     first_word = "".join((rows.heading or "".join(rows.comments[-1:])).split()[:1])
     if rows.are_labelled and heading(first_word).is_plain:
         width -= 1  # The column of names has no heading.
     if rows.headings:
-        *above, names = (_split(line, dialect, width) for line in rows.headings[-2:])
-        if above and len(above[0]) == width and _are_units(names):
-            return _with_units(above[0], names)
+        *above, names = (split_names(line, dialect, width) for line in rows.headings[-2:])
+        if above and len(above[0]) == width and are_units(names):
+            return with_units(above[0], names)
         return names
     # Among comments, the nearest with known names is the header, and failing that the last.
-    comments = [_split(line, dialect, width) for line in rows.comments[::-1][:5]]
-    known = (names for names in comments if len(names) == width and _known(names) > 1)
-    return next(known, comments[0] if comments else [])
+    comments = [split_names(line, dialect, width) for line in rows.comments[::-1][:5]]
+    named = (names for names in comments if len(names) == width and known(names) > 1)
+    return next(named, comments[0] if comments else [])
 
 
-def _split(line: str, dialect: Dialect, width: int) -> list[str]:
+def split_names(line: str, dialect: Dialect, width: int) -> list[str]:
+    """A line's cells, or `width` names where spaces part them and that many can be found."""
     cells = dialect.cells(line)
     is_spaced = dialect.delimiter is None or (dialect.delimiter == "\t" and "\t" not in line)
     if is_spaced and '"' not in line and len(cells) != width:
@@ -40,31 +41,32 @@ def _split(line: str, dialect: Dialect, width: int) -> list[str]:
     return cells
 
 
-def _known(names: list[str]) -> int:
-    return sum(heading(name).role != "other" for name in names[:20])
+def known(names: list[str]) -> int:
+    return sum(heading(name).is_known for name in names[:20])
 
 
-def _are_units(cells: list[str]) -> bool:
+def are_units(cells: list[str]) -> bool:
     others = [cell for cell in cells if not _UNIT_CELL.fullmatch(cell)]
-    return len(others) < len(cells) and not _known(others)
+    return len(others) < len(cells) and not known(others)
 
 
-def _with_units(names: list[str], units: list[str]) -> list[str]:
-    """A row of units that leaves some out cannot be lined up with the names."""
-    if len(units) != len(names):
-        return names
+def with_units(names: list[str], units: list[str]) -> list[str]:
+    """A row of units that leaves some out gives the depths its length, if it has only one."""
     bare = [unit.strip("()[]") for unit in units]
-    return [
-        f"{name} ({unit})" if re.fullmatch(ANY_UNIT, unit.lower()) else name
-        for name, unit in zip(names, bare, strict=True)
-    ]
+    if len(units) != len(names):
+        lengths = [unit for unit in set(bare) if metres_in(unit)]
+        length = lengths[0] if len(lengths) == 1 else ""
+        bare = [length * (heading(name).role == "depth") for name in names]
+    pairs = zip(names, bare, strict=True)
+    return [f"{name} ({unit})" if unit_in(unit)[0] else name for name, unit in pairs]
 
 
-def _listed_names(preamble: list[str]) -> list[str]:
-    """Names given one to a line, as by Petrel, OpendTect and EarthVision."""
+def listed_names(preamble: list[str]) -> list[str]:
+    """Names given one to a line, as by Petrel, ZMAP, OpendTect and EarthVision."""
     text = "\n".join(line.strip() for line in preamble)
-    if block := re.search(r"(?ms)^BEGIN HEADER\n(.*)\nEND HEADER$", text):
-        return [re.sub(r"^[A-Z]+,", "", name) for name in block[1].splitlines()]
+    if block := HEADER_BLOCK.search(text):
+        names = block["petrel"] or re.sub(",.*", "", block["zmap"])
+        return [re.sub(r"^[A-Z]+,", "", name) for name in names.splitlines() if name]
     numbered = re.findall(r"(?m)^# *(?:(\d+):|Field: *(\d+)) *(.+)$", text)
     counts_up = all(int(a or b) == n for n, (a, b, _) in enumerate(numbered, 1))
     return [name for _, _, name in numbered] if counts_up else []
@@ -75,29 +77,29 @@ def _spaced_names(line: str, width: int) -> list[str] | None:
     apart = [name.strip('"') for name in re.split(r" *\t\s*| {2,}", line.strip())]
     if len(apart) == width:
         return apart
-    names = _phrases(re.findall(r"\S+(?:\s*[(\[][^)\]]*[)\]])?", line[:2000]))
+    names = phrases(line)
     if len(names) <= width:
         return names if len(names) == width else None
     # Past the first unknown name it cannot be told which words belong to which column.
-    known = next((n for n, name in enumerate(names) if heading(name).role == "other"), width)
-    if known == 0:
+    sure = next((n for n, name in enumerate(names) if not heading(name).is_known), width)
+    if sure == 0:
         return None
-    if known >= width - 1:
+    if sure >= width - 1:
         return [*names[: width - 1], " ".join(names[width - 1 :])]
-    return [*names[:known], *["?"] * (width - known)]
+    return [*names[:sure], *["?"] * (width - sure)]
 
 
-def _phrases(words: list[str]) -> list[str]:
-    """Join the words that make up one plain name, or a name and its unit."""
-    phrases: list[str] = []
+def phrases(line: str) -> list[str]:
+    """A line's words, with those joined that make up one plain name, or a name and its unit."""
+    words, found = re.findall(r"\S+(?:\s*[(\[][^)\]]*[)\]])?", line[:2000]), []
     while words:
         sizes = (n for n in (4, 3, 2) if heading(" ".join(words[:n])).is_plain)
         size = next(sizes, 1)
         if re.fullmatch(ANY_UNIT, "".join(words[size : size + 1])):
             size += 1
-        phrases.append(" ".join(words[:size]))
+        found.append(" ".join(words[:size]))
         words = words[size:]
-    return phrases
+    return found
 
 
 def numbers_as_headings(rows: list[str], dialect: Dialect) -> Literal["surely", "perhaps"] | None:

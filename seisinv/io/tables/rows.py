@@ -10,10 +10,17 @@ from seisinv.core.arrays import Indices
 from seisinv.errors import InputError, printable
 from seisinv.io.tables.dialect import MISSING
 
-_COMMENT = re.compile(rf'^\s*(?:[@!%]|//).*|^\s*"#.*|(?:^|(?<=[\s,;]))(?!{MISSING})#.*')
+_COMMENT = re.compile(
+    rf'^\s*(?:[@!%]|//).*|^\s*"#.*|(?:^|(?<=[\s,;])(?!#[\d,;\t]))(?!{MISSING})#.*'
+)
 _NUMBERS = re.compile(rf"""(?:[-+\d.,;\s"']++|(?<=[\d.,])[eEdD]|{MISSING})++""")
 _LABEL = re.compile(r'\s*(?:"[^"]*"|[^\W\d][^,;\t]*+(?=[,;\t])|[^\W\d][^\s,;]*+)(?=[\s,;])')
-_WORD = re.compile(r"[^\W_]")
+WORD = re.compile(r"[^\W_]")
+HEADER_BLOCK = re.compile(
+    r"(?m)^BEGIN HEADER\n(?P<petrel>(?:.*\n)+?)END HEADER$"
+    r"|^@.*, *(?:DATA|VERTEX|CONTOUR|FAULT|CNTR|VERT|FALT) *,.*\n(?P<zmap>(?:[^@\n].*\n)+)@$"
+)
+"""The lines in which Petrel and ZMAP list their columns."""
 _ROW_NAME = re.compile(r'\s*"\d+"(?=[^"]*$)(?=[\s,;]+\S)')
 
 
@@ -50,7 +57,7 @@ class Rows:
     @property
     def comments(self) -> list[str]:
         """The lines above the rows that are more than a rule, without their comment marks."""
-        return [line.lstrip("#% ") for line in self.preamble if _WORD.search(line)]
+        return [line.lstrip("#% ") for line in self.preamble if WORD.search(line)]
 
     @property
     def gaps(self) -> list[int]:
@@ -70,7 +77,8 @@ class Rows:
         )
 
 
-def find_rows(text: str, source: str) -> Rows:
+def content(text: str) -> tuple[list[str], list[str], list[int]]:
+    """All lines; the same without comments or a block of names; and which of those are filled."""
     text = _plain(text)
     original = text.splitlines()
     # Comments are mostly at the top, and a horizon can have millions of lines below them.
@@ -80,14 +88,24 @@ def find_rows(text: str, source: str) -> Rows:
         for line in original[:marked]
     ]
     lines += original[marked:]
-    _strip_petrel_header(lines)
+    head = "\n".join(line.strip() for line in original[:200])
+    if block := HEADER_BLOCK.search(head):
+        end = head.count("\n", 0, block.end()) + 1
+        lines[:end] = [""] * end
     filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
     while filled and lines[filled[-1]].strip() in ("EOD", "EOB"):
         filled.pop()
+    return original, lines, filled
+
+
+def find_rows(text: str, source: str) -> Rows:
+    original, lines, filled = content(text)
+    if "END HEADER" in text[:20_000]:  # Petrel puts quoted text in any column.
+        lines = [re.sub(r'"[^"]*"', "nan", line) for line in lines]
     _strip_remarks(lines, filled)
     rows = [lines[number] for number in filled]
     first, are_labelled = _first_row(rows, source)
-    above = [number for number in filled[:first] if _WORD.search(lines[number])]
+    above = [number for number in filled[:first] if WORD.search(lines[number])]
     return Rows(
         text=rows[first:],
         lines=np.array(filled[first:]) + 1,
@@ -105,14 +123,6 @@ def _plain(text: str) -> str:
         text = re.sub("[\u00a0\u202f]", " ", re.sub("[\u2212\u2013]", "-", text))
         text = re.sub("[\ufeff\u200b]", "", text)
     return text.rstrip("\x1a")
-
-
-def _strip_petrel_header(lines: list[str]) -> None:
-    """Blank it, and make the quoted text that Petrel puts in any column a missing value."""
-    head = [line.strip() for line in lines[:200]]
-    if "END HEADER" in head:
-        start = head.index("END HEADER") + 1
-        lines[:] = [""] * start + [re.sub(r'"[^"]*"', "nan", line) for line in lines[start:]]
 
 
 def _strip_remarks(lines: list[str], filled: list[int]) -> None:
@@ -150,5 +160,9 @@ def _first_row(lines: list[str], source: str) -> tuple[int, bool]:
         is_empty_cell = line == '""' and kind("".join(lines[number + 1 : number + 2])) is not None
         if kind(line) is labelled and (is_empty_cell or re.search(rf"\d|{MISSING}", line)):
             return number, labelled
+    raise no_rows(source, lines, "plain numbers")
+
+
+def no_rows(source: str, lines: list[str], wanted: str) -> InputError:
     seen = f"its last line is {printable(lines[-1][:60])!r}" if lines else "it is empty"
-    raise InputError(f"{source} holds no row of plain numbers: {seen}. Check the file.")
+    return InputError(f"{source} holds no row of {wanted}: {seen}. Check the file.")

@@ -1,8 +1,10 @@
-"""The one reader of text tables, shared by traces, matrices, horizons, wavelets and logs."""
+"""The reader of tables of numbers: traces, matrices, horizons and wavelets."""
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +52,7 @@ class Table:
     def rectangular(self) -> "Table":
         if self.lacking:
             width = self.values.shape[1]
-            raise _ragged(self.source, self.lines[-1], width - self.lacking, width)
+            raise ragged(self.source, self.lines[-1], width - self.lacking, width)
         return self
 
     def finite(self) -> Array:
@@ -132,7 +134,7 @@ def parse_table(
     cells = dialect.cells(rows.heading)
     may_be_a_row = not rows.are_labelled and len(cells) == values.shape[1]
     if may_be_a_row and _is_spoilt_row(cells):
-        _numbers(cells, rows.heading_line, dialect, source)
+        as_numbers(cells, repeat(rows.heading_line), dialect, source)
     table = Table(
         source=source,
         values=values,
@@ -167,21 +169,21 @@ def _values(rows: list[str], at: Indices, dialect: Dialect, source: str) -> tupl
     except ValueError:
         pass  # Not plain numbers throughout: go cell by cell, and name what is wrong.
     cells = [dialect.split(row) for row in rows]
-    numbers = [_numbers(row, line, dialect, source) for row, line in zip(cells, at, strict=True)]
+    numbers = [as_numbers(row, repeat(at[n]), dialect, source) for n, row in enumerate(cells)]
     width = max(1, *(len(trimmed(row)) for row in cells))
     if any(len(row) < width for row in cells[:-1]):
         counts = [min(len(row), width) for row in cells]
         usual = Counter(counts).most_common(1)[0][0]
         odd = next(index for index, count in enumerate(counts) if count != usual)
-        raise _ragged(source, at[odd], counts[odd], usual)
+        raise ragged(source, at[odd], counts[odd], usual)
     lacking = max(width - len(cells[-1]), 0)
     numbers[-1] += [np.nan] * lacking
     return np.array([row[:width] for row in numbers]), lacking
 
 
-def _numbers(cells: list[str], line: int, dialect: Dialect, source: str) -> list[float]:
+def as_numbers(cells: list[str], at: Iterable[int], dialect: Dialect, source: str) -> list[float]:
     numbers = []
-    for cell in cells:
+    for cell, line in zip(cells, at, strict=False):
         number = dialect.number(cell)
         if number is None:
             raise InputError(
@@ -192,7 +194,7 @@ def _numbers(cells: list[str], line: int, dialect: Dialect, source: str) -> list
     return numbers
 
 
-def _ragged(source: str, line: int, count: int, usual: int) -> InputError:
+def ragged(source: str, line: int, count: int, usual: int) -> InputError:
     return InputError(
         f"{source}, line {line}: the row has {count} values where the others have {usual}. "
         "Look for an empty cell, a stray separator, or a file that was cut short."

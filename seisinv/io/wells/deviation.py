@@ -1,148 +1,169 @@
-"""The path of a well, from a deviation survey by minimum curvature."""
+"""Deviation surveys: stations with their angles, their places, or both."""
 
-from dataclasses import dataclass
+import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seisinv.config.values import Source
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array, Mask
 from seisinv.errors import InputError
+from seisinv.io.arrays import read_sheet
+from seisinv.io.tables.headings import FOOT
+from seisinv.io.tables.sheet import Sheet
+from seisinv.io.tables.table import without_nulls
+from seisinv.io.traces import MAP_SIZED
+from seisinv.io.wells.borehole import FAR_M, Borehole, minimum_curvature
 from seisinv.io.wells.logs import Logs
-from seisinv.io.wells.tables import DepthKind, WellTable, metres_in, read_well_table, unit_of
+from seisinv.io.wells.tables import depths_or_times, of_well, stated_metres
 
-_FAR_M = 1e5
-"""The path runs straight on for this long past its last station."""
+Plan = NDArray[np.complex128]
+"""Places on the map, as east + i north."""
 
-_STEP_M = 2.0
 _STEEPEST_DOGLEG = 60
 """Degrees in 30 m. No pipe bends so, but a column taken for another seems to."""
+_ASIDE_M = 50
+"""A hole that strays less than this shows no bearing, and may be guessed at above its survey."""
+_REMEDY = "Check that row, and head the columns MD, INC and AZI if they are in another order."
 
 
-@dataclass(frozen=True)
-class Borehole:
-    """Points along the hole in m, from the rig floor. By default it is vertical."""
-
-    logs: Logs
-    kb_m: float | None
-    measured: Array
-    position: Array
-    """(points, 3): east, north and down."""
-
-    @classmethod
-    def vertical(cls, logs: Logs, kb_m: float | None) -> "Borehole":
-        return cls.without_azimuth(logs, kb_m, np.zeros(1), np.zeros(1))
-
-    @classmethod
-    def without_azimuth(
-        cls, logs: Logs, kb_m: float | None, measured: Array, down: Array
-    ) -> "Borehole":
-        """From pairs of measured and vertical depth."""
-        slope = np.ptp(down[-2:]) / np.ptp(measured[-2:]) if len(down) > 1 else 1.0
-        measured = np.r_[measured[0] - _FAR_M, measured, measured[-1] + _FAR_M]
-        down = np.r_[down[0] - _FAR_M, down, down[-1] + slope * _FAR_M]
-        return cls(logs, kb_m, measured, np.outer(down, [0, 0, 1]))
-
-    def down(self, depths: Array, kind: DepthKind | None = None, source: str = "") -> Array:
-        """Vertical depths from the logs' own datum. By default `depths` are of the logs' kind."""
-        kind = kind or self.logs.depth_kind
-        if kind == "md":
-            depths = np.interp(depths, self.measured, self.position[:, 2])
-        is_subsea = kind == "tvdss"
-        if is_subsea == (self.logs.depth_kind == "tvdss"):
-            return depths
-        if self.kb_m is None:
-            raise InputError(
-                f"{source} has depths in {kind.upper()} and {self.logs.source} in "
-                f"{self.logs.depth_kind.upper()}, which differ by the height of the rig floor "
-                "above sea level. Give that in m with --kb, or as the well's kb_m."
-            )
-        return depths + self.kb_m if is_subsea else depths - self.kb_m
-
-    def offsets(self, down: Array) -> Array:
-        """(points, 2): east and north of the wellhead, where the hole first gets so deep."""
-        if not self.position[:, :2].any():
-            return np.zeros((len(down), 2))
-        deepest = np.maximum.accumulate(self.down(self.position[:, 2], "tvd", "The deviation"))
-        return np.column_stack([np.interp(down, deepest, each) for each in self.position.T[:2]])
+def _refuse(sheet: Sheet, faulty: Mask | np.bool_, fault: str) -> None:
+    if faulty.any():
+        raise InputError(f"{sheet.source}, line {sheet.lines[faulty.argmax()]}: {fault}")
 
 
-def minimum_curvature(measured: Array, inclination: Array, azimuth: Array) -> tuple[Array, Array]:
-    """Measured depths every few metres, and (east, north, down) there. Angles are in radians.
+def _stations(sheet: Sheet, column: int, metres: float) -> tuple[Sheet, Array]:
+    """One row for each measured depth, downwards, without a last row that only ends the file."""
+    if all(cell.startswith("-999") for cell in sheet.rows[-1] if cell):
+        sheet = sheet.taking(range(len(sheet.rows) - 1))
+    measured = depths_or_times(sheet, column) * metres
+    _refuse(sheet, ~((measured >= 0) & (measured < FAR_M)), f"it has no measured depth. {_REMEDY}")
+    steps = np.diff(measured, prepend=measured[:1])
+    fault = "the measured depth turns back, as where another well starts. Correct that row, or "
+    _refuse(sheet, steps * np.sign(steps).sum() < 0, fault + "name the wells in a column Well.")
+    measured, rows = np.unique(measured, return_index=True)
+    return sheet.taking(rows), measured
 
-    Between stations the hole is a circular arc. With tangents `a` and `b` an angle `β` apart, a
-    share `s` of an arc of length `L` leads to
 
-        L [(cos((1 − s) β) − cos β) a + (1 − cos(s β)) b] / (β sin β).
-    """
-    sideways = np.sin(inclination)
-    tangents = np.column_stack(
-        [sideways * np.sin(azimuth), sideways * np.cos(azimuth), np.cos(inclination)]
+def _by_angles(sheet: Sheet, measured: Array, columns: list[int]) -> tuple[Array, Array]:
+    """Measured depths and points, from a hole that starts straight down at the rig floor."""
+    inclination, azimuth = (
+        without_nulls(sheet.numbers(at)) * (sheet.headings[at].size or np.pi / 180)
+        for at in columns
     )
-    lengths, turns = np.diff(measured), np.maximum(_turns(tangents), 1e-4)
-
-    def along(arc: Indices, share: Array) -> Array:
-        turn = turns[arc]
-        scale = lengths[arc] / (turn * np.sin(turn))
-        first, second = np.cos((1 - share) * turn) - np.cos(turn), 1 - np.cos(share * turn)
-        return (scale * (first * tangents[arc].T + second * tangents[arc + 1].T)).T
-
-    whole = along(np.arange(len(lengths)), np.ones(len(lengths)))
-    starts = np.cumsum(whole, axis=0) - whole
-    points = np.union1d(measured, np.arange(measured[0], measured[-1], _STEP_M))
-    arcs = np.minimum(np.searchsorted(measured, points, "right"), len(lengths)) - 1
-    position = starts[arcs] + along(arcs, (points - measured[arcs]) / lengths[arcs])
-    beyond = position[-1] + _FAR_M * tangents[-1]
-    return np.append(points, points[-1] + _FAR_M), np.vstack([position, beyond])
+    azimuth[inclination == 0] = 0  # A vertical hole has no azimuth, and may be given none.
+    is_sound = (inclination >= 0) & (inclination <= np.radians(130)) & np.isfinite(azimuth)
+    _refuse(sheet, ~is_sound, f"it needs an inclination of 0° to 130°, and an azimuth. {_REMEDY}")
+    bends = np.degrees(np.abs(np.diff(inclination, prepend=0)))
+    is_kinked = 30 * bends > _STEEPEST_DOGLEG * np.maximum(np.diff(measured, prepend=0), 10)
+    _refuse(sheet, is_kinked, f"the inclination changes faster than a hole can bend. {_REMEDY}")
+    stations = np.c_[np.zeros(3), [measured, inclination, azimuth]][:, int(measured[0] == 0) :]
+    return minimum_curvature(*stations)
 
 
-def _turns(tangents: Array) -> Array:
-    chords = np.linalg.norm(np.diff(tangents, axis=0), axis=1)
-    return 2 * np.arcsin(np.minimum(chords / 2, 1))
+def _plan(sheet: Sheet, *meanings: str) -> Plan | None:
+    east, north = map(sheet.column, meanings)
+    if east is None or north is None:
+        return None
+    plan = sheet.numbers(east) + 1j * sheet.numbers(north)
+    _refuse(sheet, ~np.isfinite(plan), "the station's place is missing. Fill it in.")
+    return plan
 
 
-def _columns(table: WellTable) -> list[int]:
-    named = [table.depth_columns().get("md"), table.column("inc|dev|drift"), table.column("az")]
-    found = [column for column in named if column is not None]
-    if len(found) == 3:
-        return found
-    if table.values.shape[1] != 3 or table.names:
+def _plan_unit(sheet: Sheet, plan: Plan, measured: Array, down: Array, metres: float) -> float:
+    """Metres or feet, whichever makes the steps on the map as long as the depths say they are."""
+    if np.abs(plan - plan[0]).max() < _ASIDE_M:
+        return metres
+    aside = np.sum(np.diff(measured) ** 2 - np.diff(down) ** 2) / np.sum(np.abs(np.diff(plan)) ** 2)
+    if not FOOT**3 < aside < 1 / FOOT:
         raise InputError(
-            f"{table.source} has {table.values.shape[1]} columns, and no headings MD, INC and AZI. "
-            "A deviation survey needs measured depth, inclination and azimuth: head them so."
+            f"{sheet.source}: its steps east and north fit its depths neither in metres nor in "
+            "feet. Check the columns, and state the depths' unit in a heading such as MD (ft)."
         )
-    return [0, 1, 2]
+    return 1.0 if aside > FOOT else FOOT
 
 
-def read_deviation(given: Source, logs: Logs, kb_m: float | None, decimal: str | None) -> Borehole:
-    """Depths are in the unit of their heading, or else of the logs. Angles are in degrees."""
-    table = read_well_table(given, "deviation", decimal, logs.name)
-    columns = _columns(table)
-    units = [unit_of(table.names[column]) if table.names else "" for column in columns]
-    scales = [metres_in(units[0]) or logs.metres_per_unit]
-    scales += [1.0 if unit == "rad" else np.pi / 180 for unit in units[1:]]
-    rows = table.values[:, columns] * scales
-    rows[rows[:, 1] == 0, 2] = 0  # A vertical hole has no azimuth, and may be given none.
-    impossible = ~np.isfinite(rows).all(axis=1) | (rows[:, 1] < 0) | (rows[:, 1] > np.radians(130))
-    impossible |= (rows[:, 0] < 0) | (rows[:, 0] > _FAR_M)
-    if impossible.any():
+def _vertical(sheet: Sheet, measured: Array, metres: float, kb_m: float | None) -> Array | None:
+    """The stations' own depths below the rig floor, if the file gives them."""
+    at = sheet.column("tvd", "tvdss")
+    if at is None:
+        return None
+    down = depths_or_times(sheet, at) * (stated_metres(sheet, at) or metres)
+    if sheet.headings[at].kind == "tvd":
+        return down
+    return down - down[0] if measured[0] == 0 else None if kb_m is None else down + kb_m
+
+
+def read_deviation(
+    given: Source,
+    logs: Logs,
+    kb_m: float | None,
+    decimal: str | None,
+    wellhead: tuple[float | None, float | None] = (None, None),
+) -> Borehole:
+    """Depths are in the unit that the file states, or else in that of the logs."""
+    sheet = of_well(read_sheet(given, "deviation", decimal), logs.aliases)
+    azimuths = ("grid azimuth", "azimuth", "true azimuth")
+    found = [sheet.column("md", "depth"), sheet.column("inclination"), sheet.column(*azimuths)]
+    at_depth, *angles = found if sheet.is_headed or len(sheet.numeric) != 3 else sheet.numeric
+    columns = [at for at in angles if at is not None]
+    lacking = InputError(
+        f"{sheet.source} {sheet.described}. A deviation survey needs MD, INC and AZI; or MD, X, Y "
+        "and TVD; or MD, X, Y and TVDSS from the rig floor or with --kb. Head the columns so."
+    )
+    if at_depth is None:
+        raise lacking
+    metres = stated_metres(sheet, at_depth) or logs.metres_per_unit
+    sheet, measured = _stations(sheet, at_depth, metres)
+    if len(measured) < 2 or measured[-1] < logs.depth_m[0]:
         raise InputError(
-            f"{table.source}, line {table.lines[impossible.argmax()]}: a station needs a measured "
-            "depth, an inclination from 0° to 130°, and an azimuth. Check the row, and head the "
-            "columns MD, INC and AZI if they are in another order."
+            f"{sheet.source} has no two stations that reach the logs of {logs.source}, which start "
+            f"at {logs.depth_m[0]:g} m. Check that it is this well's, and state its unit in a "
+            "heading such as MD (m)."
         )
-    rows = np.vstack([rows, np.zeros(3)])  # The hole starts straight down from the rig floor.
-    measured, inclination, azimuth = rows[np.unique(rows[:, 0], return_index=True)[1]].T
-    if measured[-1] < logs.depth_m[0] or len(measured) < 2:
+    plan, offsets, down = _plan(sheet, "x", "y"), None, None
+    if len(columns) < 2 or measured[0] > 0:
+        offsets, down = _plan(sheet, "east", "north"), _vertical(sheet, measured, metres, kb_m)
+    places = plan if offsets is None else offsets
+    if len(columns) == 2:
+        along, points = _by_angles(sheet, measured, columns)
+        if plan is not None or sheet.headings[columns[1]].kind == "true azimuth":
+            points = _turned_to_grid(sheet, points, points[np.searchsorted(along, measured)], plan)
+    elif places is not None and down is not None:
+        is_sound = np.abs(np.diff(down, prepend=0)) <= np.diff(measured, prepend=0) + 1
+        _refuse(sheet, ~is_sound, "its vertical depth is missing, or gains on MD. Check the units.")
+        moved = (places - places[0]) * _plan_unit(sheet, places, measured, down, metres)
+        along, points = measured, np.column_stack([moved.real, moved.imag, down])
+    else:
+        raise lacking
+
+    # The hole above the first station was a guess, which that station's own place replaces.
+    stations, start = points[np.searchsorted(along, measured)], np.full(3, np.nan)
+    if places is not None:
+        origin = complex(*np.array(wellhead, float)) if abs(places[0]) >= MAP_SIZED else 0
+        first = (places[0] - origin) * _plan_unit(sheet, places, measured, stations[:, 2], metres)
+        start[:] = first.real, first.imag, np.nan if down is None else down[0]
+    if measured[0] > 0 and np.isfinite(start).all():
+        is_far = np.linalg.norm(start) > measured[0] + _ASIDE_M
+        _refuse(sheet, is_far, "it lies further from the wellhead than its MD. Check --xy.")
+        points = points + np.outer(np.minimum(along / measured[0], 1), start - stations[0])
+    elif measured[0] * math.dist(*stations[:2, :2]) > _ASIDE_M * (measured[1] - measured[0]):
         raise InputError(
-            f"{table.source} ends at {measured[-1]:g} m, above the logs of {logs.source}, which "
-            f"start at {logs.depth_m[0]:g} m. Check that it is this well's, and state its unit "
-            "in a heading such as MD (m)."
+            f"{sheet.source} starts at {measured[0]:g} m, where the hole leans already, so its "
+            "place there is unknown. Add the stations above, or the columns TVD, NS and EW."
         )
-    doglegs = np.degrees(np.abs(np.diff(inclination))) * 30 / np.maximum(np.diff(measured), 10)
-    if doglegs.max() > _STEEPEST_DOGLEG:
+    return Borehole.through(logs, kb_m, along, points)
+
+
+def _turned_to_grid(sheet: Sheet, points: Array, stations: Array, plan: Plan | None) -> Array:
+    """The stations' own x and y show how far the azimuths' north is from the grid's."""
+    run = stations @ [1, 1j, 0]
+    if np.abs(run - run[0]).max() < _ASIDE_M:
+        return points
+    if plan is None:
         raise InputError(
-            f"{table.source}: the inclination changes by {doglegs.max():.0f}° in 30 m near "
-            f"{measured[doglegs.argmax()]:g} m, which no hole does. Check that row, and head the "
-            "columns MD, INC and AZI if they are in another order."
+            f"{sheet.source} {sheet.described}, so its azimuths are not from the grid's north. "
+            "Export grid azimuths, or X and Y too. If the two norths agree, head the column AZI."
         )
-    return Borehole(logs, kb_m, *minimum_curvature(measured, inclination, azimuth))
+    turned = points @ [1, 1j, 0] * np.exp(1j * np.angle(np.vdot(run - run[0], plan - plan[0])))
+    return np.column_stack([turned.real, turned.imag, points[:, 2]])

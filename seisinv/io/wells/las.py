@@ -9,15 +9,15 @@ import logging
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
-from seisinv.io.files import label, read_text
 from seisinv.io.tables.table import without_nulls
+
+_NO_NAME = r"(?i)\W*(?:unknown|well|none|n/a|999\.25)?"
 
 
 class Item(NamedTuple):
@@ -66,20 +66,25 @@ class Curve:
 class LasFile:
     source: str
     well_name: str
+    aliases: tuple[str, ...]
     items: dict[str, Item]
     curves: list[Curve]
 
 
-def is_las(path: Path) -> bool:
-    if path.suffix.lower() == ".las":
-        return True
-    with path.open("rb") as file:
-        return bool(re.search(rb"(?im)^\s*~V", file.read(4000).replace(b"\0", b"")))
+def is_las(text: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|[\r\n])\s*~V", text[:4000]))
 
 
-def read_las(path: Path) -> LasFile:
-    text, source = "\n".join(read_text(path).rstrip("\x1a").splitlines()), label(path)
-    text = text.replace("\u2212", "-")
+def _as_version_2(text: str) -> str:
+    """Of LAS 3, only the sections of the logs, under their earlier names and on their own lines."""
+    for new, old in (("Definition", "Curve"), ("Data", "ASCII"), ("Parameter", "Parameter")):
+        text = re.sub(rf"(?im)^[ \t]*~Log(?:_{new})(?:\[1\])?(?![\w\[]).*", f"~{old}", text)
+    others = r"(?im)^[ \t]*~\w+_(?:Definition|Data|Parameter).*(?:\n(?![ \t]*~).*)*"
+    return re.sub(others, lambda section: "\n" * section[0].count("\n"), text)
+
+
+def parse_las(text: str, source: str, stem: str) -> LasFile:
+    text = _as_version_2("\n".join(text.rstrip("\x1a").splitlines()).replace("\u2212", "-"))
     start = re.search(r"(?im)^[ \t]*~A.*\n", text)
     if start is None or not re.search(r"(?im)^[ \t]*~C", text):
         raise InputError(f"{source} is not a LAS file with ~Curve and ~ASCII sections. Check it.")
@@ -106,7 +111,9 @@ def read_las(path: Path) -> LasFile:
         )
         for column, curve in enumerate(header.curves)
     ]
-    return LasFile(source, printable(_well_name(head, items) or path.stem), items, curves)
+    names = [printable(_spelt(key, head, items)) for key in ("WELL", "UWI", "API")]
+    aliases = tuple(name for name in names if not re.fullmatch(_NO_NAME, name))
+    return LasFile(source, names[0] or printable(stem), aliases, items, curves)
 
 
 def number(item: Item | None) -> float | None:
@@ -124,14 +131,12 @@ def _header(head: str, source: str) -> Any:
         return lasio.read(io.StringIO(head), ignore_data=True, ignore_header_errors=True)
     except Exception as error:  # lasio has no exception root, and lets its own slips through.
         cause = printable(str(error).strip().rpartition("\n")[2])[:200]
-        raise InputError(
-            f"{source} cannot be read as LAS 1.2 or 2.0 ({cause}). Export it again."
-        ) from None
+        raise InputError(f"{source} cannot be read as LAS ({cause}). Export it again.") from None
 
 
-def _well_name(head: str, items: dict[str, Item]) -> str:
-    """As it is spelt: lasio makes a number of a name such as 0012."""
-    item, line = items.get("WELL"), re.search(r"(?im)^[ \t]*WELL[ \t]*\.(.*)", head)
+def _spelt(key: str, head: str, items: dict[str, Item]) -> str:
+    """An item's own text: lasio makes a number of a name such as 0012."""
+    item, line = items.get(key), re.search(rf"(?im)^[ \t]*{key}[ \t]*\.(.*)", head)
     if item is None or line is None:
         return ""
     spellings = (word.strip() for word in line[1].split(":"))

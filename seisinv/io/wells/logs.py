@@ -10,10 +10,10 @@ import numpy as np
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
-from seisinv.io.wells.las import Curve, LasFile, is_las, number, read_las
-from seisinv.io.wells.tables import FOOT, DepthKind, depth_kind, downwards, metres_in
-
-__all__ = ["Logs", "is_las", "read_logs"]
+from seisinv.io.files import label, read_text
+from seisinv.io.tables.headings import FOOT, heading, metres_in, unit_in
+from seisinv.io.wells.las import Curve, LasFile, number, parse_las
+from seisinv.io.wells.tables import DepthKind, depth_kind, downwards
 
 _SUFFIX = r"([_\W].*|\d*)"
 _COMPRESSIONAL = rf"(DTCO|DTC|DTP|DT4P){_SUFFIX}"
@@ -59,6 +59,8 @@ class Logs:
     depth_kind: DepthKind = "md"
     kb_m: float | None = None
     """The rig floor's elevation, if the header gives it."""
+    aliases: tuple[str, ...] = ()
+    """The name and identifiers in the header, by which tables know the well."""
 
     @property
     def depth_unit(self) -> str:
@@ -174,8 +176,8 @@ def _impedance(curve: Curve) -> Array:
 
 
 def _time(curve: Curve) -> Array:
-    values, unit = downwards(curve.values()), curve.unit.lower()
-    in_seconds = unit in ("s", "sec") or (unit not in ("ms", "msec") and not (values > 20).any())
+    values = downwards(curve.values())
+    in_seconds = (unit_in(curve.unit)[0] or ("ms" if (values > 20).any() else "s")) == "s"
     one_way = curve.name.upper().startswith("OWT") or re.search("(?i)one.way", curve.description)
     return values * (1000 if in_seconds else 1) * (2 if one_way else 1)
 
@@ -223,9 +225,13 @@ def _chosen_curves(las: LasFile, well: Well | None) -> dict[str, Curve | None]:
     return found
 
 
-def read_logs(path: Path, well: Well | None = None, only_time: bool = False) -> Logs:
-    """`well` may name the curves to use. A file given for its times need have no sound others."""
-    las = read_las(path)
+def read_logs(path: Path, well: Well | None = None) -> Logs:
+    """`well` may name the curves to use."""
+    return logs_of(parse_las(read_text(path), label(path), path.stem), well)
+
+
+def logs_of(las: LasFile, well: Well | None, only_time: bool = False) -> Logs:
+    """A file that is given for its times need have no sound other curves."""
     if len(las.curves) < 2 or len(las.curves[0].cells) < 2:
         raise InputError(f"{las.source} holds no curves with two or more readings. Check the file.")
     metres, index = _metres_per_unit(las), las.curves[0].values()
@@ -250,6 +256,7 @@ def read_logs(path: Path, well: Well | None = None, only_time: bool = False) -> 
         time_ms=logs.get("time"),
         curves={quantity: curve.name for quantity, curve in used.items()},
         shear_velocity=logs.get("shear"),
-        depth_kind="tvdss" if is_elevation else depth_kind(las.curves[0].name) or "md",
+        depth_kind="tvdss" if is_elevation else depth_kind(heading(las.curves[0].name)),
         kb_m=_rig_floor(las, metres),
+        aliases=las.aliases,
     )

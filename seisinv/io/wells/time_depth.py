@@ -10,15 +10,15 @@ from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.errors import ConfigError, InputError, SeisinvError
+from seisinv.io.arrays import is_npy, read_sheet
+from seisinv.io.files import label, read_text
+from seisinv.io.tables.sheet import Sheet, parse_sheet
 from seisinv.io.wells import check_shots as shots
-from seisinv.io.wells.deviation import Borehole, read_deviation
-from seisinv.io.wells.logs import Logs, is_las, read_logs
-from seisinv.io.wells.tables import (
-    FOOT,
-    WellTable,
-    downwards,
-    read_well_table,
-)
+from seisinv.io.wells.borehole import DOWN, Borehole
+from seisinv.io.wells.deviation import read_deviation
+from seisinv.io.wells.las import is_las, parse_las
+from seisinv.io.wells.logs import Logs, logs_of
+from seisinv.io.wells.tables import depth_columns, depths_or_times, of_well, stated_metres
 
 WATER_VELOCITY = 1480.0
 _TYPICAL_VELOCITY = 3000.0
@@ -52,16 +52,22 @@ def read_time_depth(logs: Logs, well: Well, decimal: str | None) -> TimeDepth:
     kb_m = logs.kb_m if well.kb_m is None else well.kb_m
     hole = Borehole.vertical(logs, kb_m)
     if well.deviation is not None:
-        hole = read_deviation(well.deviation, logs, kb_m, decimal)
+        hole = read_deviation(well.deviation, logs, kb_m, decimal, (well.x, well.y))
     if well.replacement_velocity is not None or well.water_depth_m is not None:
         return _from_sea_level(hole, well)
     if well.anchor is not None:
         return _from_anchor(hole, *well.anchor)
     source = well.time_depth
-    if source is not None and not (source.path and is_las(source.path)):
-        table = read_well_table(source, "time_depth", decimal, logs.name)
-        return _from_table(table, _with_table(hole, table, well))
-    return _from_curve(read_logs(source.path, well, True) if source and source.path else logs, hole)
+    if source is None:
+        return _from_curve(logs, hole)
+    if source.path is None or is_npy(source.path):
+        table = read_sheet(source, "time_depth", decimal)
+    elif is_las(text := read_text(source.path)):
+        las = parse_las(text, label(source.path), source.path.stem)
+        return _from_curve(logs_of(las, well, only_time=True), hole)
+    else:
+        table = of_well(parse_sheet(text, label(source.path), decimal), logs.aliases)
+    return _from_table(table, _with_table(hole, table, well))
 
 
 def _sonic_depths(hole: Borehole) -> Array:
@@ -125,13 +131,12 @@ def _from_curve(timed: Logs, hole: Borehole) -> TimeDepth:
     return found
 
 
-def _with_table(hole: Borehole, table: WellTable, well: Well) -> Borehole:
+def _with_table(hole: Borehole, table: Sheet, well: Well) -> Borehole:
     """A table with several kinds of depth shows the rig floor, or how the hole leans."""
     logs = hole.logs
     depths = {
-        kind: downwards(table.values[:, column])
-        * (shots.stated_unit(table, column) or logs.metres_per_unit)
-        for kind, column in table.depth_columns().items()
+        kind: depths_or_times(table, at) * (stated_metres(table, at) or logs.metres_per_unit)
+        for kind, at in depth_columns(table).items()
     }
     known = np.isfinite(list(depths.values())).all(axis=0)
     if len(depths) < 2 or known.sum() < 2:
@@ -142,34 +147,37 @@ def _with_table(hole: Borehole, table: WellTable, well: Well) -> Borehole:
     if well.deviation is None and "md" in depths and logs.depth_kind == "md":
         measured, first = np.unique(depths["md"][known], return_index=True)
         down = depths["tvd" if "tvd" in depths else "tvdss"][known][first]
+        if len(measured) < 2:
+            return hole
         if "tvd" not in depths:  # Any height of the rig floor would give the same times.
             kb_m = float(measured[0] - down[0]) if kb_m is None else kb_m
             down = down + kb_m
-        return Borehole.without_azimuth(logs, kb_m, measured, down)
+        return Borehole.through(logs, kb_m, measured, np.outer(down, DOWN))
     return Borehole(logs, kb_m, hole.measured, hole.position)
 
 
-def _from_table(table: WellTable, hole: Borehole) -> TimeDepth:
+def _from_table(table: Sheet, hole: Borehole) -> TimeDepth:
     """The sonic log shows which reading is right."""
     logs, ratios = hole.logs, list[float]()
     fitting: list[_Fit] = []
-    for columns in shots.readings(table, logs.depth_kind, logs.metres_per_unit):
-        if columns.is_guess and fitting and not fitting[0].is_guess:
+    for kind, depth, time, is_guess, _ in shots.readings(
+        table, logs.depth_kind, logs.metres_per_unit
+    ):
+        if is_guess and fitting and not fitting[0].is_guess:
             break
-        depth, time = shots.depths_and_times(table, columns)
-        down = hole.down(depth, columns.kind, table.source)
+        down = hole.down(depth, kind, table.source)
         try:
             found = TimeDepth(
-                *shots.rising(down, time, table.source), hole, f"{columns.kind.upper()} table"
+                *shots.rising(down, time, table.source), hole, f"{kind.upper()} table"
             )
         except InputError:
             if not ratios:
                 raise
             continue
         ratios.append(_against_sonic(found))
-        tolerance = 1.2 if columns.is_guess else _AGREEMENT if logs.velocity is not None else 2.2
+        tolerance = 1.2 if is_guess else _AGREEMENT if logs.velocity is not None else 2.2
         if (misfit := abs(np.log(ratios[-1]))) < np.log(tolerance):
-            fitting.append(_Fit(misfit, columns.is_guess, found))
+            fitting.append(_Fit(misfit, is_guess, found))
     if not fitting:
         raise _misfit(table.source, ratios[0], logs)
     # Near 2000 m/s either order fits, and depth comes first unless plainly worse.
@@ -204,27 +212,27 @@ def _against_sonic(found: TimeDepth) -> float:
 def describe_table(path: Path, decimal: str | None) -> dict[str, Any] | None:
     """What a time-depth table holds, or `None` if by its content the file is none."""
     try:
-        table = read_well_table(Source(path), "time_depth", decimal, None)
+        table = read_sheet(Source(path), "time_depth", decimal)
+        wells = table.column("well")
+        table = table if wells is None else of_well(table, (table.words(wells)[0],))
         readings = list(shots.readings(table, "md", 1.0))
     except SeisinvError:
         return None
-    if table.names and not table.depth_columns():
+    if table.is_headed and not depth_columns(table):
         return None
-    for columns in readings:
+    for kind, depth, time, _, facts in readings:
         try:
-            depth, time = shots.rising(*shots.depths_and_times(table, columns), table.source)
+            depth, time = shots.rising(depth, time, table.source)
         except InputError:
             continue
         velocities = 2000 * np.array([np.ptp(depth), depth[-1]]) / [np.ptp(time), time[-1] or 1]
         if ((velocities > 1200) & (velocities < 8000)).all():
             return {
-                "rows": len(table.values),
-                "depth_kind": columns.kind.upper(),
-                "depth_unit": "ft" if columns.metres_per_unit == FOOT else "m",
+                "rows": len(table.rows),
+                "depth_kind": kind.upper(),
+                **facts,
                 "depth_m_min": float(depth[0]),
                 "depth_m_max": float(depth[-1]),
-                "time_kind": "OWT" if shots.is_one_way(table, columns.time) else "TWT",
-                "time_unit": shots.time_unit(table, columns.time),
                 "time_ms_min": float(time[0]),
                 "time_ms_max": float(time[-1]),
             }

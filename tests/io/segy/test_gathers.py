@@ -25,6 +25,15 @@ def gather_file(values=VALUES, order=slice(None), **fields):
     return write_segy("gathers.sgy", values.reshape(24, -1)[order], **fields)
 
 
+@pytest.mark.parametrize(("field", "byte"), [("offset", 37), ("TaperType", 139)])
+def test_angles_in_hundredths_or_at_another_byte_are_read_by_a_setting(field, byte):
+    path = gather_file(**{"offset": 0, field: 100 * DEGREES[ANGLE] + 50})
+    with pytest.raises(InputError, match=r"segy\.angle_(byte|scale)"):
+        seisinv.info(path, angles=RANGES)
+    keys = {"segy.angle_byte": byte, "segy.angle_scale": 0.01}
+    assert seisinv.info(path, angles=RANGES, set=keys).record["angles"] == "8, 18"
+
+
 @pytest.mark.parametrize(
     ("fields", "crosslines"),
     [

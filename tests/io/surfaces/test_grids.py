@@ -1,10 +1,12 @@
-"""ZMAP and Irap grids, read and written."""
+"""ZMAP, CPS-3 and Irap grids, read and written."""
+
+import struct
 
 import numpy as np
 import pytest
 
 from seisinv.errors import InputError
-from seisinv.io.surfaces.grid_files import is_grid, parse_grid
+from seisinv.io.surfaces.grid_files import parse_grid
 from seisinv.io.surfaces.grids import zmap_bytes
 
 ZMAP = """! Columns run from the north
@@ -26,11 +28,29 @@ IRAP = """-996 3 10.0 20.0
 1001.0 1004.0 1002.0 1005.0
 1003.0 9999900.0
 """
+CPS3 = """FSASCI 0 1 "COMPUTED" 0 0.1E+31
+FSATTR 0 0
+FSLIMI 100 110 200 240 1001 1005
+FSNROW 3 2
+FSXINC 10 20
+->MSMODL: top
+1003 1002 1001
+0.1E+31 1005 1004
+"""
+GDAL = ZMAP.replace("100.0, 110.0, 200.0, 240.0", "95, 115, 190, 250")
+RECORDS = [
+    struct.pack(">2i6f", -996, 3, 100, 110, 200, 240, 10, 20),
+    struct.pack(">i3f", 2, 0, 100, 200),
+    bytes(28),
+    struct.pack(">4f", 1001, 1004, 1002, 1005),
+    struct.pack(">2f", 1003, 1e30),
+]
+BINARY = b"".join(len(each).to_bytes(4) + each + len(each).to_bytes(4) for each in RECORDS)
 
 
 def at(text, *points):
-    assert is_grid(text)
-    return parse_grid(text, "grid").grid.at(*np.array(points, float).T)
+    data = text if isinstance(text, bytes) else text.encode()
+    return parse_grid(data, "grid").grid.at(*np.array(points, float).T)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +63,11 @@ def at(text, *points):
         ZMAP.replace(" 100", "0100").replace(" 0100.0", " 100.0").replace(",0100", ", 100"),
         ZMAP.replace(".00", "00").replace("-9999.0", "-999900"),
         IRAP,
+        BINARY,
+        CPS3,
+        CPS3.encode("utf-16"),
+        "! Created by GDAL.\n" + GDAL,
+        GDAL.replace("-9999.0,", "-1g,").replace("-9999.0", "-3.402823E+38"),
         IRAP.replace("\n", "\r"),
     ],
 )
@@ -66,6 +91,12 @@ def test_an_irap_grid_turns_anticlockwise_about_its_pivot():
         (IRAP.replace("10.0 20.0", "0 20.0"), "no extent"),
         (ZMAP.replace("3, 2,", "6, 1,"), "two or more"),
         (ZMAP.replace(", 200.0, 240.0", ""), "ZMAP header"),
+        (GDAL.replace("-9999.0,", "-1g,").replace("-9999.0", "-32767.0"), "null is '-1g'"),
+        (BINARY[:-16], "3 × 2 nodes, but it holds 4"),
+        (BINARY[:60], "Irap header"),
+        (CPS3.replace("FSNROW 3 2\n", ""), "CPS-3 header"),
+        ("DSAA\n2 2\n0 1\n0 1\n5 6\n5 6\n5 6\n", "Surfer"),
+        ("ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 5\n1 2 3\n", "Esri"),
     ],
 )
 def test_a_spoilt_grid_is_refused_by_cause(text, message):
@@ -84,7 +115,7 @@ def written(steps):
     values = plane(x, y).reshape(20, 31)
     values[8, 9] = np.nan
     text = zmap_bytes("top, map", values, origin, np.array(steps)).decode()
-    return x, y, values.ravel(), parse_grid(text, "map").grid
+    return x, y, values.ravel(), parse_grid(text.encode(), "map").grid
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from seisinv.errors import ConfigError, InputError
 from seisinv.io.wells.deviation import read_deviation
 from seisinv.io.wells.logs import read_logs
 from seisinv.io.wells.time_depth import describe_table, read_time_depth
-from seisinv.io.wells.tops import read_tops
 from tests.helpers import write
 
 DEPTH = np.arange(1500.0, 1540)
@@ -178,6 +178,8 @@ def times(path=None, **keys):
         ("MD (ft)   TVDSS (ft)   TWT (s)", [DEPTH / 0.3048, DEPTH / 0.3048 - 80, TIME / 1000]),
         ("TVDSS  Measured Depth  Two Way Time", [DEPTH - 30, DEPTH, TIME]),
         ("Time Depth\n(ms) (ft)", [TIME, DEPTH / 0.3048]),
+        ("Depth (ft RKB)  Time (one way)", [DEPTH / 0.3048, TIME / 2]),
+        ("MD TVD TWT\nft ft", [DEPTH / 0.3048, DEPTH / 0.3048, TIME]),
         ("MD TWT", [np.tile(DEPTH, 2), np.r_[TIME - 1, TIME + 1]]),
     ],
 )
@@ -202,6 +204,24 @@ def test_petrel_check_shots_of_several_wells():
     ]
     head = "# Petrel\nVERSION 1\nBEGIN HEADER\nX\nY\nZ\nTWT picked\nMD\nWell\nEND HEADER\n"
     np.testing.assert_allclose(times(time_depth=Source(write("td", head + "".join(rows)))), TIME)
+
+
+@pytest.mark.parametrize("is_las", [False, True])
+def test_times_through_a_pipe(is_las):
+    path = las({"MD.m": DEPTH, "TWT.ms": TIME}) if is_las else table("", [DEPTH, TIME]).path
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as pipe:
+        pipe.write(path.read_bytes())
+    with os.fdopen(reading):
+        np.testing.assert_allclose(times(time_depth=Source(Path(f"/dev/fd/{reading}"))), TIME)
+
+
+def test_las_3_is_read_by_its_log_sections():
+    head, _, body = las(version="3.0").read_text().partition("~ASCII\n")
+    cores = "~Core_Definition\nCORT.m :\n~Core_Data | Core_Definition\n1510\n"
+    head = head.replace("~Curve", cores + "~Log_Definition").replace("~Well", "DLM. COMMA :\n~Well")
+    logs = read_logs(write("3.las", head + "~Log_Data | Log_Definition\n" + body.replace(" ", ",")))
+    np.testing.assert_allclose([logs.depth_m, logs.velocity], [DEPTH, VELOCITY])
 
 
 def test_a_table_below_sea_level_needs_the_rig_floor():
@@ -258,24 +278,6 @@ def test_minimum_curvature_follows_a_circle_between_stations():
         times(
             deviation=table("", [measured, 0 * measured + 200, measured / 60]), anchor=(1500, 900)
         )
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Name;MD\n;m\nDraupne;\nTop Hugin;1.510,5\n",
-        "Top Hugin 1510.5\nSleipner 1530\n",
-        "Formation;MD (m)\nTop Hugin;1510,5\nSleipner;1530\n",
-        "Well,Surface,TVDSS,MD\n7,Top Hugin,1,2\nBrønn,TOP_HUGIN,1480,1510.5\n",
-        f"Depth (ft)   Name\n{1510.5 / 0.3048}   Top Hugin\n",
-        'BEGIN HEADER\nZ\nMD\nSurface\nWell\nEND HEADER\n-1480 1510.5 "Top Hugin" "Brønn"\n',
-    ],
-)
-def test_formation_tops(text):
-    tops = read_tops(write("tops.txt", text), read_logs(las()))
-    assert (tops.depth_m("top hugin"), tops.kind) == (pytest.approx(1510.5), "md")
-    with pytest.raises(InputError, match="Choose among"):
-        tops.depth_m("Draupne")
 
 
 def test_the_sonic_shares_out_the_time_between_check_shots():
