@@ -38,6 +38,7 @@ def is_landmark(numbers: Array) -> bool:
 def read_wavelet(source: Source, settings: Wavelet, decimal: str | None = None) -> SampledWavelet:
     """A file's own timing wins; the settings supply what it lacks."""
     text = read_text(source.path) if source.path and not is_npy(source.path) else ""
+    text = "\n".join(text.splitlines())
     name = label(source.path) if source.path else "wavelet.file"
 
     def stated(key: str) -> float | None:

@@ -71,9 +71,9 @@ def _are_corners(sheet: Sheet) -> Mask:
 
 def _corners(sheet: Sheet) -> tuple[list[int], Array]:
     """The columns of x and y, and their values."""
-    columns = [at for at in map(sheet.column, "xy") if at is not None]
+    columns = [n for n in (sheet.column("x", "east"), sheet.column("y", "north")) if n is not None]
     if len(columns) < 2 and sheet.column("crossline", "degrees") is None:
-        columns = [at for at in sheet.numeric if (np.abs(sheet.numbers(at)) >= MAP_SIZED).any()]
+        columns = [at for at in sheet.numeric if MAP_SIZED <= np.abs(sheet.numbers(at)).max() < 1e9]
         columns = sheet.numeric[:2] if len(columns) != 2 and len(sheet.numeric) < 4 else columns
     if len(columns) != 2:
         raise InputError(

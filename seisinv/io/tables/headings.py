@@ -46,13 +46,13 @@ _KINDS = {
     "md": r"\bm?md(?:r?kb|rt|df)?\b|^meas|\bahd|along hole",
     "depth": r"\b(?:dept|dyb|dyp|djup|tiefe)",
     "inclination": r"^(?:hole )?(?:inc|ink|dev|drift)",
-    "true azimuth": r"\baz.*(?:true|tn?\b|mag|mn\b)|^(?:true|mag\w*) (?:north )?az",
-    "grid azimuth": r"\baz.*(?:grid|gn?\b)|^grid (?:north )?az",
+    "true azimuth": r"^az.*(?:true|tn?\b|mag|mn\b)|^(?:true|mag\w*) (?:north )?az",
+    "grid azimuth": r"^az.*(?:grid|gn?\b)|^grid (?:north )?az",
     "azimuth": r"^(?:hole |h)?az",
-    "east": r"^(?:d ?x|e ?w|e w offset|east west|(?:x|e|east\w*) ?off\w*|(?:local|delta) [ex].*)$",
-    "north": r"^(?:d ?y|n ?s|north south|(?:y|n|n s|north\w*) ?off\w*|(?:local|delta) [ny].*)$",
+    "east": r"^(?:e|d ?x|ew|east west|(?:x|ew?|east\w*) ?off\w*|(?:local|delta) [ex].*)$",
+    "north": r"^(?:n|d ?y|ns|north south|(?:y|ns?|north\w*) ?off\w*|(?:local|delta) [ny].*)$",
     "degrees": r"^(?:lat|latitude|lon|long|longitude)\b",
-    "well": r"^(?:(?:common )?well ?(?:bore)?|bore ?hole|hole|br.nn|uwi|api)"
+    "well": r"^(?:(?:common )?well ?(?:bore)?|bore ?hole|hole|br.nn|wlb|uwi|api)"
     r" ?(?:name|id\w*|no|num\w*|label|uwi)?$",
     "top": r"^(?:top|tops|pick|picks)$",
     "name": r"^(?:surface|form|fm|horizon|marker|pick|strat|lithostrat|unit|zone|name|top ?name)",
@@ -61,7 +61,6 @@ _KINDS = {
 }
 """What the tables of wells and polygons tell apart. The first found in a heading or its notes."""
 DEPTH_KINDS = ("md", "depth", "tvd", "tvdss")
-NAMING_KINDS = ("well", "name", "top")
 
 _UNITS: dict[str, tuple[Unit, float]] = {
     r"ms|msecs?|millisec\w*": ("ms", 1.0),
@@ -125,6 +124,7 @@ def heading(name: str) -> Heading:
     """
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name[:200]).lower()
     spaced = re.sub(r"\b(md|tvd|tvdss|depth)(ft|m)\b", r"\1 \2", spaced)
+    spaced = re.sub(r"\b(md|tvd|tvdss|depth?)[ _.]f$", r"\1 ft", spaced)
     outside, *notes = re.split(r"[(\[{]", spaced)
     outside = " ".join(re.findall(r"[^\W_]+", re.sub(r"\b([ne])\W{0,3}([sw])\b", r"\1\2", outside)))
     words, last = re.findall(rf"^(.*?)(?: (?:in )?({ANY_UNIT}))?$", outside)[0]
@@ -150,8 +150,9 @@ def remarked_unit(remarks: str, subject: str, units: tuple[Unit, ...] = ("length
     >>> remarked_unit("KB depth (m): 24\\nDEPTH (Z, tvd_z) GIVEN IN ft-UNITS", "depth").size
     0.3048
     """
-    filler = r"(?:\([^()\n]*,[^()\n]*\)|[^\w\n]|_|units?|given|measured|are|is|in){1,20}?"
-    form = rf"(?im)(?<![a-z])(?:{subject}){filler}({ANY_UNIT})(?![a-z/])(?![^\w\n]*\d)"
+    words = r"units?|given|measured|us(?= survey)|survey|international|are|is|in"
+    filler = rf"(?:\([^()\n]*,[^()\n]*\)|[^\w\n]|_|{words}){{1,20}}?"
+    form = rf"(?im)(?<![a-z])(?:{subject}){filler}(?<![a-z])({ANY_UNIT})(?![a-z/])(?![^\w\n]*\d)"
     for found in re.finditer(form, remarks):
         unit, size = unit_in(found[1])
         if unit in units:

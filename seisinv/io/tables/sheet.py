@@ -20,7 +20,7 @@ from seisinv.io.tables.header_rows import (
     split_names,
     with_units,
 )
-from seisinv.io.tables.headings import NAMING_KINDS, Heading, first_with, heading
+from seisinv.io.tables.headings import Heading, first_with, heading
 from seisinv.io.tables.rows import WORD, content, no_rows
 from seisinv.io.tables.table import as_numbers, ragged
 
@@ -101,6 +101,7 @@ _SPLITS: list[tuple[str | None, _Split]] = [
     (None, Dialect(None, False).split),
     (",", Dialect(",", False).split),
 ]
+_TITLE = re.compile(r"(?i)[:=]|\b(?:table|relation|listing)\b")
 _BADLY_SPLIT = re.compile(r'[;\t"]|,$|^[-+\d.,\s]*\d[\s,]+[-+]?\d[-+\d.,\s]*$')
 
 
@@ -116,8 +117,21 @@ class _Layout(NamedTuple):
 def _is_row(cells: list[str], width: int, numbers: int) -> bool:
     """Whether a line is so like a row that it is no title or note, even if it is spoilt."""
     found, filled = sum(map(is_number, cells)), sum(map(bool, cells))
-    is_as_wide = width in (len(cells), len(trimmed(cells)))
+    is_as_wide = width in (len(cells), len(trimmed(cells))) and not _TITLE.search(cells[0])
     return found >= numbers or 2 * found > filled or (is_as_wide and found >= numbers // 2)
+
+
+def _is_heading(line: str, names: list[str], numeric: list[int], width: int) -> bool:
+    """A title may have a known word too, but not two above their columns, nor one word for each."""
+    named = enumerate(map(heading, names[:50]))
+    fit = [n for n, h in named if h.is_known and (n in numeric) != (h.kind in ("well", "name"))]
+    is_parted = "?" not in names and bool(re.search(r'[,;\t"]|\S {2,}\S', line))
+    is_exact = len(phrases(line.lstrip("#%! "))) == width and not set(fit).isdisjoint(numeric)
+    if line.startswith(("#", "%", "!")):
+        return len(names) == width and (len(fit) > 1 or is_exact)
+    if _TITLE.search(line) and not is_parted:
+        return False
+    return len(fit) > 1 or is_exact or (bool(fit) and is_parted and len(names) > 1)
 
 
 def _layout(original: list[str], rows: dict[int, list[str]], mark: str | None) -> _Layout:
@@ -127,31 +141,30 @@ def _layout(original: list[str], rows: dict[int, list[str]], mark: str | None) -
     width, *numeric = max(shapes, key=lambda each: shapes[each] * len(each), default=(0,))
     if width < 2:
         return _Layout((-1,), [], 0, [])
-    full = [at for at in rows if places[at] and _is_row(rows[at], width, len(numeric))]
+    full = {at for at in rows if places[at] and _is_row(rows[at], width, len(numeric))}
     body = max((list(run) for is_row, run in groupby(rows, full.__contains__) if is_row), key=len)
-
-    def split(at: int) -> list[str]:
-        return split_names(original[at].lstrip("#%! "), Dialect(mark, False), width)
-
-    above = {at: split(at) for at in range(body[0]) if at not in full}
-    merits = {at: (known(names) * (1 + (len(names) >= width)), at) for at, names in above.items()}
-    # A comment heads the columns only if it has a name for each.
-    heads = [at for at, names in above.items() if known(names) > (at not in rows or len(names) < 2)]
-    heads = [at for at in heads if at in rows or len(above[at]) == width]
-    heads = [at for at in heads if not are_units(above[at])]
-    names, start = listed_names(original[: body[0]])[:width], full[0]
-    if heads and len(names) < width:
-        names = above[max(heads, key=merits.__getitem__)]
-        start = min(at for at in heads if above[at] == names) + 1  # It may head every page.
-        under = next(at for at in range(start, body[0] + 1) if WORD.search(original[at]))
-        if are_units(split(under)):
-            names, start = with_units(names, split(under)), under + 1
-    elif rows[start] == [str(n) for n in range(width)] and len("".join(rows[body[-1]])) > 4 * width:
-        start += 1  # As pandas heads columns that have no names.
     firsts = [rows[at][0] for at in body]
     is_counted = firsts in ([str(n + one) for n in range(len(body))] for one in (0, 1))
-    if len(names) == width - 1 and (is_counted or heading(names[0]).kind not in NAMING_KINDS):
-        names = ["", *names] if is_counted or 0 not in numeric else names  # As R writes row names.
+
+    def split(at: int) -> list[str]:
+        names = split_names(original[at].lstrip("#%! "), Dialect(mark, False), width)
+        is_short = len(names) == width - 1 and (mark or '"' in original[at])  # As R heads rows.
+        return ["", *names] if is_short and is_counted else names
+
+    above = {at: split(at) for at in range(max(body[0] - _JUDGED_BY, 0), body[0]) if at not in full}
+    heads = [at for at, names in above.items() if _is_heading(original[at], names, numeric, width)]
+    heads = [at for at in heads if not are_units(above[at])]
+    names, start = listed_names(original[: body[0]])[:width], min(full)
+    if heads and len(names) < width:
+        names = above[max(heads, key=lambda at: (len(above[at]) >= width, known(above[at]), at))]
+        start = min(at for at in heads if above[at] == names) + 1  # It may head every page.
+        under = next(at for at in range(start, body[0] + 1) if WORD.search(original[at]))
+        if are_units(above.get(under, [])):
+            names, start = with_units(names, above[under]), under + 1
+    elif rows[start] == list(map(str, range(width))) and min(map(len, rows[body[-1]])) > 2:
+        start += 1  # As pandas heads columns that have no names.
+    if is_counted and (names or above.get(start - 1, []))[:1] == [""] and width > 2:
+        numeric = numeric[1:]
     alike = [rows[at] for at in full if len(trimmed(rows[at])) == width]
     spoilt = sum(bool(_BADLY_SPLIT.search(c)) and not is_number(c) for row in alike for c in row)
     named = min(known(names), known(phrases(" ".join(names))))  # Half a name is none.
@@ -170,10 +183,11 @@ def parse_sheet(text: str, source: str, decimal: str | None) -> Sheet:
     ]
     best = max(range(len(layouts)), key=lambda number: layouts[number].merit)
     (_, names, start, numeric), (mark, split) = layouts[best], _SPLITS[best]
-    if not numeric:
+    repeats = {line for line in lines[:start] if not any(map(is_number, split(line)))}
+    rows = {at: split(lines[at]) for at in filled if at >= start and lines[at] not in repeats}
+    end = next((at for at in reversed(rows) if _is_row(rows[at], len(names), len(numeric))), -1) + 1
+    if not (end and numeric):
         raise no_rows(source, [lines[at] for at in filled], "two or more cells with a number")
-    rows = {at: split(lines[at]) for at in filled if at >= start}
-    end = next(at for at in reversed(rows) if _is_row(rows[at], len(names), len(numeric))) + 1
     kept = [at for at in rows if at < end]
     remarks = "\n".join(original[:start] + original[end:])
     cells, headings = [rows[at] for at in kept], [heading(printable(name)) for name in names]

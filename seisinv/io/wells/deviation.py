@@ -37,7 +37,11 @@ def _stations(sheet: Sheet, column: int, metres: float) -> tuple[Sheet, Array]:
     if all(cell.startswith("-999") for cell in sheet.rows[-1] if cell):
         sheet = sheet.taking(range(len(sheet.rows) - 1))
     measured = depths_or_times(sheet, column) * metres
-    _refuse(sheet, ~((measured >= 0) & (measured < FAR_M)), f"it has no measured depth. {_REMEDY}")
+    _refuse(
+        sheet,
+        ~((measured >= 0) & (measured < FAR_M)),
+        f"the station has no measured depth. {_REMEDY}",
+    )
     steps = np.diff(measured, prepend=measured[:1])
     fault = "the measured depth turns back, as where another well starts. Correct that row, or "
     _refuse(sheet, steps * np.sign(steps).sum() < 0, fault + "name the wells in a column Well.")
@@ -53,7 +57,9 @@ def _by_angles(sheet: Sheet, measured: Array, columns: list[int]) -> tuple[Array
     )
     azimuth[inclination == 0] = 0  # A vertical hole has no azimuth, and may be given none.
     is_sound = (inclination >= 0) & (inclination <= np.radians(130)) & np.isfinite(azimuth)
-    _refuse(sheet, ~is_sound, f"it needs an inclination of 0° to 130°, and an azimuth. {_REMEDY}")
+    _refuse(
+        sheet, ~is_sound, f"a station needs an inclination of 0° to 130°, and an azimuth. {_REMEDY}"
+    )
     bends = np.degrees(np.abs(np.diff(inclination, prepend=0)))
     is_kinked = 30 * bends > _STEEPEST_DOGLEG * np.maximum(np.diff(measured, prepend=0), 10)
     _refuse(sheet, is_kinked, f"the inclination changes faster than a hole can bend. {_REMEDY}")
@@ -65,9 +71,9 @@ def _plan(sheet: Sheet, *meanings: str) -> Plan | None:
     east, north = map(sheet.column, meanings)
     if east is None or north is None:
         return None
-    plan = sheet.numbers(east) + 1j * sheet.numbers(north)
-    _refuse(sheet, ~np.isfinite(plan), "the station's place is missing. Fill it in.")
-    return plan
+    places = np.column_stack([sheet.numbers(east), sheet.numbers(north)])
+    _refuse(sheet, ~(np.abs(places) < 1e9).all(axis=1), "the station has no place. Fill it in.")
+    return places @ [1, 1j]
 
 
 def _plan_unit(sheet: Sheet, plan: Plan, measured: Array, down: Array, metres: float) -> float:
@@ -102,7 +108,7 @@ def read_deviation(
     wellhead: tuple[float | None, float | None] = (None, None),
 ) -> Borehole:
     """Depths are in the unit that the file states, or else in that of the logs."""
-    sheet = of_well(read_sheet(given, "deviation", decimal), logs.aliases)
+    sheet = of_well(read_sheet(given, "deviation", decimal), logs.name, logs.aliases)
     azimuths = ("grid azimuth", "azimuth", "true azimuth")
     found = [sheet.column("md", "depth"), sheet.column("inclination"), sheet.column(*azimuths)]
     at_depth, *angles = found if sheet.is_headed or len(sheet.numeric) != 3 else sheet.numeric
@@ -127,8 +133,13 @@ def read_deviation(
     places = plan if offsets is None else offsets
     if len(columns) == 2:
         along, points = _by_angles(sheet, measured, columns)
-        if plan is not None or sheet.headings[columns[1]].kind == "true azimuth":
+        if plan is not None and abs(plan[0]) >= MAP_SIZED:
             points = _turned_to_grid(sheet, points, points[np.searchsorted(along, measured)], plan)
+        elif sheet.headings[columns[1]].kind == "true azimuth" and np.ptp(points[:, :2]) > _ASIDE_M:
+            raise InputError(
+                f"{sheet.source} {sheet.described}, so its azimuths are not from the grid's north. "
+                "Export grid azimuths, or X and Y too. If the two norths agree, head them AZI."
+            )
     elif places is not None and down is not None:
         is_sound = np.abs(np.diff(down, prepend=0)) <= np.diff(measured, prepend=0) + 1
         _refuse(sheet, ~is_sound, "its vertical depth is missing, or gains on MD. Check the units.")
@@ -155,15 +166,11 @@ def read_deviation(
     return Borehole.through(logs, kb_m, along, points)
 
 
-def _turned_to_grid(sheet: Sheet, points: Array, stations: Array, plan: Plan | None) -> Array:
+def _turned_to_grid(sheet: Sheet, points: Array, stations: Array, plan: Plan) -> Array:
     """The stations' own x and y show how far the azimuths' north is from the grid's."""
-    run = stations @ [1, 1j, 0]
-    if np.abs(run - run[0]).max() < _ASIDE_M:
-        return points
-    if plan is None:
-        raise InputError(
-            f"{sheet.source} {sheet.described}, so its azimuths are not from the grid's north. "
-            "Export grid azimuths, or X and Y too. If the two norths agree, head the column AZI."
-        )
-    turned = points @ [1, 1j, 0] * np.exp(1j * np.angle(np.vdot(run - run[0], plan - plan[0])))
+    run = (stations - stations[0]) @ [1, 1j, 0]
+    turn = np.angle(np.vdot(run, plan - plan[0])) * (np.abs(run).max() > _ASIDE_M)
+    if abs(turn) > np.radians(30):
+        raise InputError(f"{sheet.source}: its azimuths and its X and Y disagree. Check both.")
+    turned = points @ [1, 1j, 0] * np.exp(1j * turn)
     return np.column_stack([turned.real, turned.imag, points[:, 2]])

@@ -1,12 +1,11 @@
 """What tables about wells share: whose rows they are, and the kind and unit of their depths."""
 
 import re
-from collections.abc import Callable
 from typing import Literal
 
 from seisinv.core.arrays import Array
 from seisinv.errors import InputError, printable
-from seisinv.io.tables.headings import DEPTH_KINDS, Heading, remarked_unit
+from seisinv.io.tables.headings import DEPTH_KINDS, Heading, heading, remarked_unit
 from seisinv.io.tables.sheet import Sheet
 from seisinv.io.tables.table import without_nulls
 
@@ -27,9 +26,12 @@ def depth_columns(sheet: Sheet) -> dict[DepthKind, int]:
 
 
 def stated_metres(sheet: Sheet, column: int) -> float | None:
-    """The unit of some depths: by their heading, that of other depths, or the file's remarks."""
+    """The unit of some depths: by their heading, other depths', a column of units, or remarks."""
     others = [each for each in sheet.headings if each.kind in DEPTH_KINDS]
-    subjects = ("depths?|md", r"lengths?|^\W*units?")
+    subjects = ("depths?|md", r"lengths?|survey|tops|^\W*units?")
+    for n, each in enumerate(sheet.headings):
+        if re.search("(?i)unit|uom", each.name) and len(units := set(sheet.words(n))) == 1:
+            others.append(heading(f"({units.pop()})"))
     said = [sheet.headings[column], *others, *(remarked_unit(sheet.remarks, s) for s in subjects)]
     return next((each.size for each in said if each.unit == "length"), None)
 
@@ -56,21 +58,20 @@ def same_name(one: str, other: str) -> bool:
 
 
 def _alike(one: str, other: str) -> bool:
-    """Also where one name has more words, such as a country's code."""
-    short, long = sorted((f" {' '.join(_parts(name))} " for name in (one, other)), key=len)
-    return same_name(one, other) or short in long
+    """Whether one name is the other after more words, such as a country's code."""
+    short, long = sorted(map(_parts, (one, other)), key=len)
+    return same_name(one, other) or (len(short) > 1 and long[-len(short) :] == short)
 
 
-def of_well(sheet: Sheet, aliases: tuple[str, ...]) -> Sheet:
-    """The rows of the well whose LAS file has this name or identifier."""
+def of_well(sheet: Sheet, well: str, aliases: tuple[str, ...] = ()) -> Sheet:
+    """The rows of one well. With no `aliases` from its LAS header, its name is only a guess."""
     wells = [n for n, each in enumerate(sheet.headings) if each.kind == "well"]
     unknown = [n for n, each in enumerate(sheet.headings) if not each.is_known]
-    unknown = [n for n in unknown if n not in sheet.numeric]
-    for column in wells + unknown:
+    for column in wells + [n for n in unknown if n not in sheet.numeric]:
         names = sheet.groups(column)
-        matches: Callable[[str, str], bool] = same_name if len(set(names)) > 1 else _alike
-        own = {name for name in set(names) if name and any(matches(name, a) for a in aliases)}
-        if own:
+        own = [name for name in set(names) if any(same_name(name, a) for a in (well, *aliases))]
+        alike = [name for name in set(names) if _alike(name, well)]
+        if own := own or alike * (len(alike) == 1):
             return sheet.taking(row for row, name in enumerate(names) if name in own)
     listed = sheet.groups(wells[0]) if wells else _NAMED_ABOVE.findall(sheet.remarks)[:1]
     held = list(dict.fromkeys(filter(None, listed)))
@@ -78,5 +79,5 @@ def of_well(sheet: Sheet, aliases: tuple[str, ...]) -> Sheet:
         return sheet
     raise InputError(
         f"{sheet.source} is of {printable(', '.join(held[:8]))}, but the LAS file calls this well "
-        f"{' or '.join(aliases) or 'by no name'}. Give this well's file, or make the names agree."
+        f"{well}. Give this well's file, or make the names agree."
     )

@@ -66,7 +66,7 @@ def read_time_depth(logs: Logs, well: Well, decimal: str | None) -> TimeDepth:
         las = parse_las(text, label(source.path), source.path.stem)
         return _from_curve(logs_of(las, well, only_time=True), hole)
     else:
-        table = of_well(parse_sheet(text, label(source.path), decimal), logs.aliases)
+        table = of_well(parse_sheet(text, label(source.path), decimal), logs.name, logs.aliases)
     return _from_table(table, _with_table(hole, table, well))
 
 
@@ -214,7 +214,7 @@ def describe_table(path: Path, decimal: str | None) -> dict[str, Any] | None:
     try:
         table = read_sheet(Source(path), "time_depth", decimal)
         wells = table.column("well")
-        table = table if wells is None else of_well(table, (table.words(wells)[0],))
+        table = table if wells is None else of_well(table, table.words(wells)[0])
         readings = list(shots.readings(table, "md", 1.0))
     except SeisinvError:
         return None

@@ -86,6 +86,7 @@ def picks(survey, text, name="top.dat", **options):
         ("Easting (m) Northing (m) Top Sand\n", "{x} {y} {z}", ""),
         ("IL,XL,TopSand,RMS amplitude\n", "{i},{j},{z},{a}", ""),
         ("0,1,2\n", "{i}.0,{j}.0,{z}", ""),
+        ("# Z units: unknown\n", "{i} {j} {z}", ""),
         ("# Picked by J. Smith\n", "{i} {j} {z} {a}", ""),
         (
             "# Unit in depth: m\nVERSION 1\nBEGIN HEADER\nX\nY\nZ\nSTRING,Name\nFLOAT,TWT auto\n"

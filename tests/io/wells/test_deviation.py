@@ -40,6 +40,8 @@ PETREL = (
 )
 FORMS = {
     "bare": rows("{md} {i} 30"),
+    "a title": "Deviation survey\nKB: 25 m\n" + rows("{md} {i} 30"),
+    "pages": "MD INC AZI\n" + rows("{md} {i} 30").replace("\n600", "\nMD INC AZI\n600"),
     "decimal commas": rows("{md} {i} 30.0").replace(".", ","),
     "upwards": "".join(rows("{md} {i} 30").splitlines(True)[::-1]),
     **{
@@ -87,6 +89,7 @@ def test_a_tie_in_overrules_the_hole_that_would_be_guessed_above_it(logs):
         ("MD,INC,AZI\n" + rows("{md},{i},30", 900), "starts at 900 m, where the hole leans"),
         ("MD,INC,AZIM_TN\n" + rows("{md},{i},33"), "not from the grid's north"),
         ("MD,INC,AZI,X,Y\n" + rows("{MD},{i},30,{x},{y}"), r"such as MD \(ft\)"),
+        ("MD,INC,AZI,X,Y\n" + rows("{md},{i},210,{x},{y}"), "X and Y disagree"),
         (rows("{md} {i} 30") + rows("{md} {i} 60"), "line 32: the measured depth turns back"),
         ("Well,MD,INC,AZI\n" + rows("Auk 3,{md},{i},30"), "is of Auk 3"),
         ("# WELL NAME: Auk 3\n" + rows("{md} {i} 30"), "is of Auk 3"),

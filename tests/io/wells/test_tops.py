@@ -21,6 +21,7 @@ def hugin(text, logs, decimal=None):
         "Name;MD\n;m\nDraupne;\nTop Hugin;1.510,5\n",
         "Top Hugin 1510.5\nSleipner 1530\n",
         "Top Hugin 1510,5\nSleipner 1530,0\n",
+        "Well tops from the final report\nTop Hugin 1510.5\nSleipner 1530\n",
         "Zone 1\t1400\nTop Hugin\t1510.5\nZone 2\t1530\n",
         "Formation;MD (m)\nTop Hugin;1510,5\nSleipner;1530\n",
         "Well,Surface,TVDSS,MD\n1/21-1 A,Top Hugin,1,2\n1_2-11A,TOP_HUGIN,1480,1510.5\n",
@@ -33,6 +34,7 @@ def hugin(text, logs, decimal=None):
         f"Formation,MD\n,ft\nTop Hugin,{FEET}\n",
         "KB (ft),78\nGL (ft),3\nFormation,MD,Remark\nTop Hugin,1510.5,firm\nSleipner,1530\n",
         "top,base,formation\n1510.5,1530,Top Hugin\n1530,1700,Sleipner\n",
+        f"Name,Top,Base,Unit\nTop Hugin,{FEET},6000,ft\nSleipner,6000,6100,ft\n",
         "Top,MD\nTop Hugin,1510.5\nSleipner,not reached\n",
         "# MD(m)\tTVD(m)\tTVDSS(m)\tName\n1510.5\t1500\t1470\tTop_Hugin\n",
         '"Formation" "MD"\n"1" "Draupne" 1490\n"2" "Top Hugin" 1510.5\n',
@@ -51,6 +53,10 @@ def test_every_form_gives_the_same_depth(text, logs):
 @pytest.mark.parametrize("sign", ["", "-"])
 def test_depths_from_sea_level_are_known_as_such(heading, sign, logs):
     assert hugin(f"Formation,{heading}\nTop Hugin,{sign}1480\n", logs) == (1480, "tvdss")
+
+
+def test_a_top_above_sea_level_keeps_its_sign(logs):
+    assert hugin("Name,TVDSS\nTop Hugin,-20\nSleipner,50\nSkagerrak,90\n", logs) == (-20, "tvdss")
 
 
 def test_a_comma_before_three_digits_needs_saying(logs):
@@ -73,6 +79,10 @@ def test_a_comma_before_three_digits_needs_saying(logs):
         ("Formation,Top (ms)\nTop Hugin,1510\n", "--zone TOP BASE"),
         ("Formation,Thickness\nTop Hugin,1510\n", "is headed Formation, Thickness"),
         ("Formation,Depth below seabed\nTop Hugin,1510\n", "MD, TVD or TVDSS"),
+        ("# Depths are TVDSS\nName,Depth\nTop Hugin,1510\n", "speaks of TVDSS"),
+        ("Well,Top,MD\n1/2-11 A T2,Top Hugin,1510\n", "is of 1/2-11 A T2"),
+        ("Top Hugin,-1480\nSleipner,-1500\n", "negative depths"),
+        ("Auk 3,Top Hugin,1510\n", "3 columns and no heading"),
         ("Top Hugin 1510\nTop Hugin 1550\n", "both 1510 and 1550"),
         ("Draupne 1490\n", "Choose among Draupne"),
     ],
