@@ -1,4 +1,4 @@
-"""Angle gathers, whose offset field holds degrees: their traces by position, and their stacks."""
+"""Angle gathers, whose headers hold the angles: their traces by position, and their stacks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

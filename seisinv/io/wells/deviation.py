@@ -60,7 +60,7 @@ def _by_angles(sheet: Sheet, measured: Array, columns: list[int]) -> tuple[Array
     _refuse(
         sheet, ~is_sound, f"a station needs an inclination of 0° to 130°, and an azimuth. {_REMEDY}"
     )
-    bends = np.degrees(np.abs(np.diff(inclination, prepend=0)))
+    bends = np.degrees(np.abs(np.diff(inclination, prepend=inclination[0])))
     is_kinked = 30 * bends > _STEEPEST_DOGLEG * np.maximum(np.diff(measured, prepend=0), 10)
     _refuse(sheet, is_kinked, f"the inclination changes faster than a hole can bend. {_REMEDY}")
     stations = np.c_[np.zeros(3), [measured, inclination, azimuth]][:, int(measured[0] == 0) :]
