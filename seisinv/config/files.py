@@ -60,6 +60,11 @@ class Segy(Section, frozen=True):
     """The four bytes of the x coordinate start at this byte of the trace header."""
     y_byte: HeaderByte = 185
     """The four bytes of the y coordinate start at this byte of the trace header."""
+    angle_byte: HeaderByte = 37
+    """Gathers keep their angle at this byte: in two bytes from 89 to 180, as the standard's fields
+    there are, and elsewhere in four."""
+    angle_scale: Interval = 1.0
+    """One unit of that field is this many degrees, such as 0.01."""
     coordinate_unit: LengthUnit | None = None
     """The coordinates are in `m` or `ft`, whatever the headers say."""
     coordinate_format: CoordinateFormat | None = None
