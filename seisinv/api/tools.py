@@ -9,6 +9,7 @@ from seisinv.api.running import execute
 from seisinv.commands.info import Kind
 from seisinv.commands.info import info as _info
 from seisinv.config.schema import Settings
+from seisinv.demo.beds import Thinning
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError
 from seisinv.model.inputs import Inputs
@@ -45,6 +46,10 @@ def synth(
     earth: str = "channel",
     dim: bool = False,
     wells: int = 1,
+    bed: str = "box",
+    from_log: FilePath | None = None,
+    zone_depth: tuple[float, float] | None = None,
+    thinning: Thinning = "squeeze",
     **options: Unpack[Options],
 ) -> SynthResult:
     """Write a seeded demo survey with its truth, or with `exercise` an operator and traces.
@@ -60,6 +65,11 @@ def synth(
         earth: "channel", or one of the harder "lobe", "channels", "sheet", "blanket" and "none".
         dim: Halve the sand's contrast.
         wells: How many. The first is in good sand, and the others are spread out.
+        bed: What the body is made of and lies in: "box", "graded", "soft-floor", "hard-floor",
+            "coal", "stacked", "contact", "fading" or "unconformity".
+        from_log: A LAS file, whose own bed, roof and floor take the place of `bed`.
+        zone_depth: That bed's top and base, in the depths of the LAS file.
+        thinning: How that bed thins: by "squeeze", by "erosion" of its top, or by "onlap".
         **options: Those that all functions share; see `seisinv.api.arguments.Options`.
 
     >>> import tempfile
@@ -69,7 +79,7 @@ def synth(
     """
     from seisinv.demo.earth import Grid
     from seisinv.demo.exercise import synth_exercise
-    from seisinv.demo.synth import Recipe, synth_survey
+    from seisinv.demo.synth import Recipe, chosen_bed, synth_survey
 
     def workflow(inputs: Inputs, settings: Settings, context: Context) -> SynthResult:
         assert context.folder is not None
@@ -79,17 +89,21 @@ def synth(
             raise ConfigError("synth makes stacks, not gathers. Give --angles as 8,20,32.")
         if exercise and angles:
             raise ConfigError("The exercise has no angles. Leave out --angles or --exercise.")
+        if exercise and (from_log or bed != "box"):
+            raise ConfigError("The exercise has its own zones. Leave out --bed and --from-log.")
         if exercise:
             result = synth_exercise(settings.seed, context.folder)
         else:
             grid = Grid(inlines, crosslines, samples)
-            recipe = Recipe(grid, earth, dim, wells, settings.seed, angles)
+            las = next((each for each in inputs if isinstance(each, Path)), None)
+            rock = chosen_bed(bed, las, zone_depth, thinning, bool(angles))
+            recipe = Recipe(grid, earth, dim, wells, settings.seed, angles, rock)
             result = synth_survey(recipe, context.folder, context)
         result.settings = settings
         return result
 
     options["out"], options["figures"] = options.get("out") or True, False
-    return execute("synth", workflow, None, None, {}, options)
+    return execute("synth", workflow, from_log, None, {}, options)
 
 
 def report(

@@ -31,7 +31,32 @@ def synth(
     wells: Annotated[
         int, option("--wells", help="Default: 1; with --angles, at least 2.", metavar="N")
     ] = 1,
+    bed: Annotated[
+        str,
+        option(
+            "--bed",
+            help="box (default), graded, soft-floor, hard-floor, coal, stacked, contact, fading "
+            "or unconformity.",
+            metavar="NAME",
+        ),
+    ] = "box",
+    from_log: Annotated[
+        str | None,
+        option("--from-log", help="Build the earth from a bed in this well.", metavar="LAS"),
+    ] = None,
+    zone_depth: Annotated[
+        str | None,
+        option("--zone-depth", help="That bed, in the file's depths.", metavar="TOP,BASE"),
+    ] = None,
+    thinning: Annotated[
+        str,
+        option(
+            "--thinning", help="Of that bed: squeeze (default), erosion or onlap.", metavar="NAME"
+        ),
+    ] = "squeeze",
 ) -> None:
     """A seeded demo survey: cube, horizon, wells, truth and configs."""
     size = {"inlines": inlines, "crosslines": crosslines, "samples": samples}
-    common.call("synth", exercise=exercise, earth=earth, dim=dim, wells=wells, **size)
+    depths = None if zone_depth is None else [each.strip() for each in zone_depth.split(",")]
+    rock = {"bed": bed, "from_log": from_log, "zone_depth": depths, "thinning": thinning}
+    common.call("synth", exercise=exercise, earth=earth, dim=dim, wells=wells, **size, **rock)

@@ -5,6 +5,7 @@ from collections.abc import Container
 import numpy as np
 
 from seisinv.core.arrays import Array
+from seisinv.demo import beds
 from seisinv.demo import earth as constants
 from seisinv.demo.earth import FIRST_CROSSLINE, FIRST_INLINE, STEP, Earth, Places
 from seisinv.demo.elastic import SHALE, SHALE_CORRELATION, SHALE_SD, SHALE_TREND, ElasticEarth
@@ -31,16 +32,30 @@ def interpreters_config(
         for well, i, j in zip(wells, places.i, places.j, strict=True)
     ]
     sought = ""
-    if elastic:
+    if elastic and elastic.has_fluids:
         sought = _classes(elastic, {*elastic.contrasts} - {well.fluid for well in wells})
     elif all(well.zone_depth is None for well in wells):
-        sought = (
-            f"\n  contrast: {earth.contrast:g}           # of the sand that is sought"
-            f"\n  contrast_sd: {abs(earth.contrast) / 5:g}"
-        )
+        sought = _one_contrast(earth)
+    if earth.bed is beds.contact and not sought:
+        sought = "\n  classes: {oil: {pays: true}, brine: {pays: false}}"
     angles = f"angles: {_listed(elastic.angles)}\n" if elastic else ""
-    head = template("survey.yaml", angles=angles, velocity=wells[0].velocity, sought=sought)
+    head = _config("survey.yaml", earth, angles=angles, velocity=wells[0].velocity, sought=sought)
     return head + "".join(entries)
+
+
+def _config(name: str, earth: Earth, **values: object) -> str:
+    """Fill a template, with a window and a range for the base that hold this earth's zone."""
+    deeper = earth.extra_ms
+    return template(name, window_to=160 + deeper, deepest_base=80 + deeper, **values)
+
+
+def _one_contrast(earth: Earth) -> str:
+    """The lines of `zones` that state the contrast of a bed with no classes."""
+    contrast = np.array([earth.contrast])
+    if isinstance(earth.bed, beds.LoggedBed):
+        contrast = earth.bed.contrast.round(3)
+    mean, sd = (_listed(c) if len(c) > 1 else f"{c[0]:g}" for c in (contrast, abs(contrast) / 5))
+    return f"\n  contrast: {mean}           # of the sand that is sought\n  contrast_sd: {sd}"
 
 
 def _listed(values: Array) -> str:
@@ -89,8 +104,9 @@ def true_config(earth: Earth, velocity: int, folder: OutputFolder) -> str:
         "contrast_sd": earth.contrast_sd,
         "threshold": constants.LEVEL + earth.contrast / 2,
     }
-    return template(
+    return _config(
         "truth.yaml",
+        earth,
         wavelet=wavelet,
         velocity=velocity,
         autoregression=list(constants.NOISE_AUTOREGRESSION),
@@ -101,12 +117,16 @@ def true_config(earth: Earth, velocity: int, folder: OutputFolder) -> str:
 def true_elastic_config(elastic: ElasticEarth, velocity: int, folder: OutputFolder) -> str:
     trend = np.column_stack([_TREND_MS, SHALE + np.outer(_TREND_MS, SHALE_TREND)])
     folder.append("background.txt", as_text(trend, "ms_below_horizon ln_vp ln_vs ln_density"))
+    sought = (
+        _classes(elastic, elastic.contrasts) if elastic.has_fluids else _one_contrast(elastic.earth)
+    )
     names = [f"wavelet-{angle:g}deg.txt" for angle in elastic.angles]
     for stack, name in enumerate(names):
         lags = _wavelet_lags(elastic.stretches[stack])
         folder.append(name, _wavelet_text(lags, elastic.wavelet(stack, lags)))
-    return template(
+    return _config(
         "elastic_truth.yaml",
+        elastic.earth,
         angles=_listed(elastic.angles),
         wavelets=", ".join(f"{{file: {name}}}" for name in names),
         start_ms=f"{elastic.earth.times[0]:g}",
@@ -118,7 +138,7 @@ def true_elastic_config(elastic: ElasticEarth, velocity: int, folder: OutputFold
         noise_correlation=_listed(elastic.noise_correlation),
         autoregression=list(constants.NOISE_AUTOREGRESSION),
         velocity=velocity,
-        classes=_classes(elastic, elastic.contrasts),
+        classes=sought,
     )
 
 

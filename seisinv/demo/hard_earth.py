@@ -7,12 +7,12 @@ is smeared over neighbouring traces.
 import numpy as np
 
 from seisinv.core.arrays import Array
+from seisinv.demo.beds import Bed, box
 from seisinv.demo.bodies import BODIES
 from seisinv.demo.earth import (
     BIN_M,
     FINE,
     GAIN,
-    PRIOR_SD,
     WAVELET_REACH,
     WAVES,
     Earth,
@@ -30,8 +30,10 @@ _NOISE_WAVES = 96
 class HardEarth(Earth):
     contrast, contrast_sd = -0.23, 0.02
 
-    def __init__(self, body: str, grid: Grid, seed: int, is_dim: bool = False) -> None:
-        super().__init__(grid, seed, is_dim)
+    def __init__(
+        self, body: str, grid: Grid, seed: int, is_dim: bool = False, bed: Bed = box
+    ) -> None:
+        super().__init__(grid, seed, is_dim, bed)
         rng = np.random.default_rng([seed, 3])
         self._body, self._dice = BODIES[body], rng.random(8)
         self._wide_share = rng.uniform(0.15, 0.35)
@@ -46,7 +48,7 @@ class HardEarth(Earth):
         """Shocks come only at the boundaries of beds. The last pattern is the survey-wide one."""
         shape, chance = (2 * WAVES + 1, len(self.depths)), FINE / _BED_MS
         shocks = rng.standard_t(4, shape) / np.sqrt(2) * (rng.random(shape) < chance)
-        return with_memory(PRIOR_SD * shocks / np.sqrt(chance))
+        return with_memory(self.layering_sd * shocks / np.sqrt(chance))
 
     def mixture(self, at: Places) -> Array:
         """A few patterns prevail at each place, so that their heavy tails are not averaged away."""
@@ -67,8 +69,11 @@ class HardEarth(Earth):
         sites = self.grid.inner_places(0.2)
         thickness = self.truth(sites).thickness
         chance = np.random.default_rng([self.seed, 4]).random(len(thickness))
-        best = (np.abs(thickness - 0.8 * thickness.max()) + 2 * chance).argmin()
+        best = (np.abs(thickness - self.wanted_at_well(thickness)) + 2 * chance).argmin()
         return int(sites.i[best]), int(sites.j[best])
+
+    def wanted_at_well(self, thickness: Array) -> float:
+        return 0.8 * float(thickness.max())
 
     def noise(self, at: Places, rng: np.random.Generator, draw: int = 0) -> Array:
         patterns = self._smeared

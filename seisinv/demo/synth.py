@@ -2,16 +2,32 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
+from typing import get_args
 
+import msgspec
 import numpy as np
 
 from seisinv import limits
-from seisinv.core.arrays import Mask
+from seisinv.config.values import Position
+from seisinv.core.arrays import Array, Mask
+from seisinv.demo import beds
+from seisinv.demo.beds import BEDS, Bed, LoggedBed, Thinning, box
 from seisinv.demo.bodies import BODIES
 from seisinv.demo.configs import interpreters_config, true_config, true_elastic_config
-from seisinv.demo.earth import BIN_M, FIRST_CROSSLINE, FIRST_INLINE, STEP, Earth, Grid, Places
-from seisinv.demo.elastic import ElasticEarth
+from seisinv.demo.earth import (
+    BIN_M,
+    FEWEST_SAMPLES,
+    FIRST_CROSSLINE,
+    FIRST_INLINE,
+    STEP,
+    Earth,
+    Grid,
+    Places,
+)
+from seisinv.demo.elastic import ElasticEarth, contact_of
 from seisinv.demo.hard_earth import HardEarth
+from seisinv.demo.logged_earth import LoggedEarth, logged_bed
 from seisinv.demo.wells import well_places, write_well
 from seisinv.engine.execution import map_blocks
 from seisinv.engine.run import Context
@@ -36,6 +52,37 @@ _HEADER = header_type(
 )
 
 
+def chosen_bed(
+    name: str,
+    las: Path | None,
+    zone_depth: tuple[float, float] | None,
+    thinning: Thinning,
+    is_elastic: bool,
+) -> Bed:
+    """Give the bed of this name, or else the one that a well logged."""
+    for option, value, choices in (("bed", name, BEDS), ("thinning", thinning, get_args(Thinning))):
+        if value not in choices:
+            raise ConfigError(f"--{option} is {printable(value)}. Choose {', '.join(choices)}.")
+    if las is None:
+        if zone_depth is not None or thinning != "squeeze":
+            raise ConfigError(
+                "--zone-depth and --thinning are of a logged bed. Give --from-log LAS."
+            )
+        return BEDS[name]
+    if name != "box":
+        raise ConfigError("--bed and --from-log each give the bed. Leave out one of them.")
+    try:
+        top, base = msgspec.convert(
+            np.asarray(zone_depth).tolist(), tuple[Position, Position], strict=False
+        )
+    except ValueError:
+        raise ConfigError(
+            "--from-log needs the bed's top and base in the depths of the LAS file. Give two "
+            "numbers, as in --zone-depth 2104,2131."
+        ) from None
+    return logged_bed(las, (top, base), thinning, is_elastic)
+
+
 @dataclass(frozen=True)
 class Recipe:
     grid: Grid
@@ -44,12 +91,13 @@ class Recipe:
     wells: int
     seed: int
     angles: tuple[float, ...] = ()
+    bed: Bed = box
 
     def __post_init__(self) -> None:
         inlines, crosslines, samples = self.grid
-        if min(inlines, crosslines) < 1 or samples < 120:
+        if min(inlines, crosslines) < 1 or samples < FEWEST_SAMPLES:
             raise ConfigError(
-                "A survey needs an inline, a crossline and 120 samples. Ask for more."
+                f"A survey needs an inline, a crossline and {FEWEST_SAMPLES} samples. Ask for more."
             )
         fewer = "Ask for fewer."
         limits.require_within(inlines * crosslines, limits.SYNTHETIC_TRACES, "Positions", fewer)
@@ -60,6 +108,8 @@ class Recipe:
             raise ConfigError(
                 f"--earth is {printable(self.earth)}. Choose channel, {', '.join(BODIES)}."
             )
+        if self.is_dim and isinstance(self.bed, LoggedBed):
+            raise ConfigError("A logged bed has its own contrast. Leave out --dim or --from-log.")
         if any(later <= earlier for earlier, later in pairwise(self.angles)):
             given = ",".join(f"{angle:g}" for angle in self.angles)
             raise ConfigError(f"--angles is {given}. Give rising angles, such as 8,20,32.")
@@ -74,9 +124,12 @@ class Recipe:
         return stacks or {"survey.sgy": "synthetic demo survey"}
 
     def build(self) -> Earth:
+        if isinstance(self.bed, LoggedBed):
+            body = "channels" if self.earth == "channel" else self.earth
+            return LoggedEarth(body, self.grid, self.seed, self.bed)
         if self.earth == "channel":
-            return Earth(self.grid, self.seed, self.is_dim)
-        return HardEarth(self.earth, self.grid, self.seed, self.is_dim)
+            return Earth(self.grid, self.seed, self.is_dim, self.bed)
+        return HardEarth(self.earth, self.grid, self.seed, self.is_dim, self.bed)
 
 
 @dataclass(frozen=True)
@@ -99,10 +152,10 @@ class _Survey:
     def _places(self, start: int) -> Places:
         grid = self.earth.grid
         numbers = np.arange(start, min(start + _BLOCK, grid.inlines * grid.crosslines))
-        i, j, u, v = at = grid.places(*np.divmod(numbers, grid.crosslines))
+        _, _, u, v = at = grid.places(*np.divmod(numbers, grid.crosslines))
         inside = (u + v > 0.16 + 0.02 * np.sin(40 * v)) & ((1 - u) + 0.6 * v > 0.1)
         inside |= self._is_well(at)
-        return grid.places(i[inside], j[inside])
+        return at.some(inside)
 
     def __call__(self, start: int) -> tuple[int, dict[str, object]]:
         """One block's trace count, and what it adds to each file."""
@@ -124,26 +177,37 @@ class _Survey:
 
         unpicked = ((at.u - 0.72) ** 2 + (at.v - 0.88) ** 2 < 0.04**2) & ~is_well
         picks = np.where(unpicked, np.nan, self.earth.picks(at, rng).round(2))
-        truth = self.earth.truth(at)
-        sand = np.where(truth.thickness > 0, 1, np.nan)
-        table: records.Columns = {
-            "inline": inline,
-            "crossline": crossline,
-            "top": truth.top * sand,
-            "base": (truth.top + truth.thickness.round(3)).round(3) * sand,
-            "thickness": truth.thickness.round(3),
-            "contrast": truth.contrast.round(4) * sand,
-        }
-        if self.elastic:
-            vp, vs, density = self.elastic.contrast(at) * sand
-            contrasts = {"": vp + density, "_ln_vp": vp, "_ln_vs": vs, "_ln_density": density}
-            table |= {f"contrast{name}": each.round(4) for name, each in contrasts.items()}
-            table["fluid"] = self.elastic.fluids(at)
+        table = {"inline": inline, "crossline": crossline, **self._truth(at)}
         return len(inline), {
             **seismic,
             "horizon.dat": records.horizon_bytes(inline, crossline, picks),
             "truth.csv": records.csv_bytes(table, header=start == 0),
         }
+
+    def _truth(self, at: Places) -> records.Columns:
+        truth, contact = self.earth.truth(at), contact_of(self.earth, self.elastic)
+        sand = np.where(truth.thickness > 0, 1, np.nan)
+        table: records.Columns = {
+            "top": truth.top * sand,
+            "base": (truth.top + truth.thickness.round(3)).round(3) * sand,
+            "thickness": truth.thickness.round(3),
+        }
+        if not isinstance(self.earth.bed, LoggedBed):
+            table |= {name: each.round(4) * sand for name, each in self._contrasts(at).items()}
+        if contact:
+            table["fluid"] = truth.fluids(contact)
+        if self.earth.bed is beds.contact:
+            table["pay"] = np.clip(self.earth.contact_ms - truth.top, 0, truth.thickness).round(3)
+        return table
+
+    def _contrasts(self, at: Places) -> dict[str, Array]:
+        """Give the zone's mean contrasts with the shale, by the names of their columns."""
+        zone = self.earth.zone_as_layer(at)
+        if not self.elastic:
+            return {"contrast": self.earth.impedance_of_beds(at, zone)[:, 0]}
+        vp, vs, density = self.elastic.added(at, zone)[..., 0]
+        contrasts = {"": vp + density, "_ln_vp": vp, "_ln_vs": vs, "_ln_density": density}
+        return {f"contrast{name}": each for name, each in contrasts.items()}
 
 
 def synth_survey(recipe: Recipe, folder: OutputFolder, context: Context) -> SynthResult:
@@ -170,12 +234,13 @@ def synth_survey(recipe: Recipe, folder: OutputFolder, context: Context) -> Synt
     record = {
         "trace": "survey",
         "traces": traces,
-        "samples": recipe.grid.samples,
+        "samples": earth.grid.samples,
         "well_inline": int(places.i[0]) + FIRST_INLINE,
         "well_crossline": int(places.j[0]) + FIRST_CROSSLINE,
     }
+    if contact := contact_of(earth, elastic):
+        record["contact_ms"] = contact
     if elastic:
-        record["contact_ms"] = elastic.contact_ms
         config = true_elastic_config(elastic, wells[0].velocity, folder)
     else:
         config = true_config(earth, wells[0].velocity, folder)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.demo.earth import LEVEL, Earth, Places
-from seisinv.demo.elastic import ElasticEarth
+from seisinv.demo.elastic import ElasticEarth, contact_of
 from seisinv.demo.files import as_text
 from seisinv.io.runs.folder import OutputFolder
 
@@ -77,5 +77,6 @@ def write_well(
     thickness = max(truth.thickness[0], _THINNEST_MS)
     top, base = np.interp([truth.top[0], truth.top[0] + thickness], times, depths).tolist()
     zone = (round(top, 1), round(base, 1)) if truth.thickness[0] >= _THINNEST_MS else None
-    fluid = elastic.fluids(at)[0] if elastic and zone else None
+    contact = contact_of(earth, elastic)
+    fluid = truth.fluids(contact)[0] if zone and contact else None
     return DemoWell(*names, zone, int(round(2000 * (base - top) / thickness, -1)), fluid)

@@ -4,7 +4,7 @@ angles: $angles
 wavelet:
   by_angle: [$wavelets]
 axis: {start_ms: $start_ms, step_ms: $step_ms}
-window: {horizon: horizon.dat, from: -120, to: 160}
+window: {horizon: horizon.dat, from: -120, to: $window_to}
 
 prior:
   mean: background.txt
@@ -23,7 +23,7 @@ noise:
 
 zones:
   top: [-24, 24]
-  base: [-16, 80]
+  base: [-16, $deepest_base]
   velocity: $velocity$classes
 
 decision: {break_even_m: 20}

@@ -2,7 +2,7 @@
 # Times are in ms, and count from the horizon. Paths are relative to this file.
 wavelet: {$wavelet}
 axis: {start_ms: $start_ms, step_ms: $step_ms}
-window: {horizon: horizon.dat, from: -120, to: 160}
+window: {horizon: horizon.dat, from: -120, to: $window_to}
 
 prior:                      # of ln impedance
   mean: background.txt
@@ -14,7 +14,7 @@ noise: {variance: $noise_variance, autoregression: $autoregression, autoregressi
 
 zones:
   top: [-24, 24]
-  base: [-16, 80]
+  base: [-16, $deepest_base]
   contrast: $contrast
   contrast_sd: $contrast_sd
   velocity: $velocity
