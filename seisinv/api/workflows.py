@@ -9,17 +9,14 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from seisinv.config.schema import Settings, required
 from seisinv.config.values import Source
 from seisinv.config.wells import Well
-from seisinv.core.arrays import Array
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
 from seisinv.errors import printable
-from seisinv.io.records import Columns
 from seisinv.model.axis import Span
 from seisinv.model.from_settings import (
     ZONE_KEYS,
@@ -179,11 +176,6 @@ def run_calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calib
     return result
 
 
-def _tied_log(tie: Columns) -> Array:
-    rows = np.column_stack([tie["position"], tie["log_impedance"]])
-    return rows[np.isfinite(rows).all(axis=1)].round(3)
-
-
 def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) -> None:
     """Add to a calibration all that the rest of the survey teaches, if zones can be scored."""
     from seisinv.commands import learn
@@ -198,7 +190,7 @@ def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) ->
     model, survey, _ = _open(inputs, settings, ZONE_KEYS)
     assert survey is not None
     if kept := well_traces(model, survey, settings):
-        logs = [Source(_tied_log(each.tables["tie"])) for each in result.details]
+        logs = [Source(each.arrays["logs"].round(3)) for each in result.details]
         stored = replace(settings.survey, well_traces=kept, well_logs=logs)
         settings = replace(settings, survey=stored)
         model = dataclasses.replace(model, well_gain=1.0)

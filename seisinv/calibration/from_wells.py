@@ -8,8 +8,15 @@ from msgspec.structs import replace
 from seisinv.calibration.priors.background import WellBackground, well_background
 from seisinv.calibration.priors.classes import found_classes
 from seisinv.calibration.priors.elastic import Parameter, elastic_parameters, elastic_prior
-from seisinv.calibration.priors.layering import WellPrior
-from seisinv.calibration.priors.zones import described_well, logged_zone, zone_estimate
+from seisinv.calibration.priors.layering import TiedLog, WellPrior
+from seisinv.calibration.priors.placing import placing
+from seisinv.calibration.priors.zones import (
+    LoggedZone,
+    described_well,
+    logged_zone,
+    zone_estimate,
+    zone_fields,
+)
 from seisinv.calibration.tie.angle_records import add_angles
 from seisinv.calibration.tie.angles import nearest_stack, tie_angles
 from seisinv.calibration.tie.judging import WellTie, tie_wells
@@ -17,6 +24,7 @@ from seisinv.calibration.tie.records import well_details
 from seisinv.config.elastic import Elastic
 from seisinv.config.files import Axis, Window
 from seisinv.config.schema import Settings
+from seisinv.core.arrays import Array
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import Span
 from seisinv.model.elastic_settings import has_angles
@@ -32,6 +40,8 @@ from seisinv.results.base import Held
 from seisinv.results.store import RecordStore
 from seisinv.results.ties import TieResult
 
+_KEPT_AROUND_ZONE_MS = 250
+
 
 def from_wells(file: TraceFile, given: Settings) -> TieResult:
     """With angles, the nearest stack is tied to impedance, and the others then follow it."""
@@ -41,10 +51,11 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
         times = found.wells[0].data.times
         settings = replace(settings, window=Window(float(times[0]), float(times[-1])))
     logs = [well.log for well in found.wells]
-    parameters = [Parameter(logs, found.prior)]
-    if is_elastic:
-        parameters = elastic_parameters(found, settings)
-    found = _with_dim_zones(found, parameters, settings)
+    impedance = Parameter(logs, found.prior)
+    parameters = elastic_parameters(found, settings) if is_elastic else [impedance]
+    curves = [impedance, *parameters] if is_elastic else parameters
+    placings = [placing(curves, n, given) for n in range(len(logs))]
+    zones = [logged_zone(impedance, parameters, n, settings.zones) for n in range(len(logs))]
     background = None
     if settings.prior.mean is None and settings.elastic.mean is None:
         background = well_background(logs, found.prior.backgrounds, settings)
@@ -54,7 +65,7 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
     def layering(prior: WellPrior) -> StationaryPrior:
         return prior.at_wells if is_slow_part_known else prior.elsewhere
 
-    model = _model(found, parameters, layering(found.prior), file, settings)
+    model = _model(found, zones, layering(found.prior), file, settings)
     if background is not None:
         model = changed(model, mean=_mean(background, parameters, settings))
     details = well_details(found, background, layering(found.prior))
@@ -64,7 +75,10 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
         prior = elastic_prior(parameters, each_alone, layering(found.prior))
         model = changed(model, prior=prior, noise=tie.noise, wavelets=tie.wavelets)
         add_angles(details, found, tie, parameters)
-    are_zones_found = all(check.is_found for check in found.prior.zones if check)
+    for n, detail in enumerate(details):
+        detail.record |= zone_fields(logs[n], zones[n], placings[n])
+        detail.arrays["logs"] = _log_table([each.logs[n] for each in curves], settings.window)
+    are_zones_found = all(each.is_accepted for each in placings if each)
     has_model = settings.calibration.force or (are_zones_found and not found.failures)
     return TieResult(
         store=RecordStore.of(*(detail.record for detail in details)),
@@ -79,22 +93,17 @@ def _without_mean(settings: Settings) -> Settings:
     return replace(settings, prior=replace(settings.prior, mean=None), elastic=Elastic())
 
 
-def _with_dim_zones(found: WellTie, parameters: list[Parameter], settings: Settings) -> WellTie:
-    """Impedance may hardly show a zone, as with brine. It is found if another curve shows it."""
-    zones = found.prior.zones
-    missed = [n for n, check in enumerate(zones) if check and not check.is_found]
-    if len(parameters) == 1:
-        timed = [well.log.site.timed for well in found.wells]
-        missed = [n for n in missed if timed[n].well.zone_class]
-        if not missed or any(each.logs.velocity is None for each in timed):
-            return found
-        parameters = elastic_parameters(found, _without_mean(settings))
-    shown = list(zones)
-    for number in missed:
-        others = [each.prior.zones[number] for each in parameters]
-        if (check := zones[number]) and any(each and each.is_found for each in others):
-            shown[number] = changed(check, nearby=None, is_found=True)
-    return changed(found, prior=changed(found.prior, zones=shown))
+def _log_table(logs: list[TiedLog], window: Window) -> Array:
+    """Tabulate time and some curves of a well, in its tie's window and around its zone."""
+    log = logs[0]
+    tied = log.times[log.window]
+    ends = [window.start, window.end]
+    middle = tied.mean() if None in ends else log.pick + np.mean(np.array(ends))
+    top, base = log.zone or (middle, middle)
+    reach = _KEPT_AROUND_ZONE_MS + log.step
+    first, last = min(top - reach, tied[0]), max(base + reach, tied[-1])
+    kept = log.measured & (log.times >= first) & (log.times <= last)
+    return np.column_stack([log.times, *(each.values for each in logs)])[kept]
 
 
 def _mean(impedance: WellBackground, parameters: list[Parameter], settings: Settings) -> MeanCurves:
@@ -105,21 +114,21 @@ def _mean(impedance: WellBackground, parameters: list[Parameter], settings: Sett
 
 def _model(
     found: WellTie,
-    parameters: list[Parameter],
+    zones: list[LoggedZone | None],
     prior: StationaryPrior,
     file: TraceFile,
     settings: Settings,
 ) -> Calibrated:
     starts, step = file.times("a well tie")
     logs = [well.log for well in found.wells]
-    zones = [logged_zone(log, [p.prior.zones[n] for p in parameters]) for n, log in enumerate(logs)]
     estimate = None
     if any(zones):
         start, end = settings.window.start, settings.window.end
         record = Span(float(starts.max()), float(starts.min()) + (file.samples - 1) * step)
         window = Span(record.low if start is None else start, record.high if end is None else end)
         logged = [zone for zone in zones if zone]
-        classes = found_classes(logged, settings.zones.classes or {})
+        legs = [leg for zone in logged for leg in zone.legs]
+        classes = found_classes(legs, settings.zones.classes or {})
         estimate = zone_estimate(logged, classes, window, step)
     level = float(np.mean(np.concatenate([well.background for well in found.wells])))
     if settings.prior.mean is not None and isinstance(settings.prior.mean.value, float):
@@ -131,6 +140,6 @@ def _model(
         axis=Axis(float(starts[0]), step, settings.axis.time_unit),
         zones=estimate,
         threshold=level - float(np.sqrt(prior.variance)),
-        wells=tuple(map(described_well, logs, zones, found.prior.zones)),
+        wells=tuple(map(described_well, logs, zones)),
         uncertainty=TieUncertainty(found.wavelet.gain_sd, found.wavelet.phase_sd_deg),
     )

@@ -24,6 +24,9 @@ class Well(Section, frozen=True):
     """The names, in `tops`, of the zone's top and base."""
     zone_class: str | None = None
     """Such as oil or brine. `calibrate` makes a class for each name."""
+    contact_depth: Position | Literal["none"] | None = None
+    """A fluid contact lies inside the zone at this depth of the LAS file, with `zone_class` above
+    it. By default `calibrate` looks for one in a class that pays, and with `none` it does not."""
     sonic: str | None = None
     density: str | None = None
     time: str | None = None
@@ -36,6 +39,8 @@ class Well(Section, frozen=True):
     """A depth of the logs, and its two-way time in ms."""
     logged_zone_ms: tuple[Position, Position] | None = None
     """In seismic time, after the tie. `calibrate` writes this and all that follows."""
+    logged_contact_ms: Position | None = None
+    """`calibrate` writes the time of a contact inside the zone, as it does `logged_zone_ms`."""
     logged_contrast: Number | None = None
     logged_contrast_error: NonNegative | None = None
     logged_velocity: NonNegative | None = None

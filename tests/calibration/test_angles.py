@@ -97,8 +97,10 @@ def test_without_a_shear_log_it_says_what_it_assumed(stacks):
 def test_one_stack_has_classes_too_and_is_warned_of_one_that_it_cannot_see(stacks):
     result = seisinv.calibrate(stacks.files[0], stacks.config(0, 1) | {"angles": None})
     classes = result.settings.zones.classes
-    assert classes["oil"].contrast == pytest.approx(OIL[0] + OIL[2], abs=0.05)
-    assert abs(classes["brine"].contrast) < 0.05 and "hardly differs" in result.warnings[0]
+    oil = result.settings.calibration.wells[0]
+    assert abs(classes["oil"].contrast - OIL[0] - OIL[2]) < 3 * oil.logged_contrast_error < 0.08
+    assert oil.logged_contact_ms is None
+    assert abs(classes["brine"].contrast) < 0.05 and "hardly differs" in result.warnings[-1]
 
 
 def test_refusals(stacks):

@@ -5,12 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
-from scipy import linalg
 
 import seisinv
 from benchmarks import tie_wells
 from benchmarks.tie_wells import FINE, STEP, synthetic_well
-from seisinv.calibration.priors.bodies import Body, BodyFit, ZoneCheck, with_support
 from seisinv.calibration.tie.fitting import Fitter, WellEquations
 from seisinv.calibration.tie.search import TieData, search_windows
 from seisinv.calibration.tie.wavelet_prior import Equations
@@ -191,19 +189,6 @@ def test_a_zone_is_logged_in_seismic_time(contrast, thickness, seed):
     assert logged_thickness_ms(well, settings) == pytest.approx(thickness, abs=0.1)
 
 
-def test_a_zone_that_the_log_does_not_show_gives_no_config():
-    made, depths = sandy_well(-0.3)
-    for error in (-25, -120):
-        result = tie(made, {"zone_depth": (depths + error).tolist()})
-        assert result.record["ties"] and not result.has_model
-        found = [result.record["body_top"], result.record["body_base"]]
-        np.testing.assert_allclose(found, depths, atol=6)
-        assert f"It shows one from {found[0]:.0f} to {found[1]:.0f} m" in result.warnings[0]
-    assert tie(made, {"zone_depth": (depths - 25).tolist()}, force=True).has_model
-    with pytest.raises(seisinv.SeisinvError, match=r"run from 1000\S* to \S+ m.*not in ms"):
-        tie(made, {"zone_depth": [700, 740]})
-
-
 def test_a_zone_by_its_tops_and_a_dry_well(cli):
     made, depths = sandy_well(-0.3)
     write("tops.csv", f"Formation,MD\nTop Sand,{depths[0]}\nBase Sand,{depths[1]}\n")
@@ -214,24 +199,3 @@ def test_a_zone_by_its_tops_and_a_dry_well(cli):
     saved = yaml.safe_load(Path("run/config.yaml").read_text())
     assert saved["zones"]["contrast"] == -0.2
     assert saved["calibration"]["wells"] == [{"las": "../well0.las", "trace": 1, "zone": "none"}]
-
-
-def test_a_body_is_fitted_by_generalised_least_squares():
-    rng, times = np.random.default_rng(0), 4.0 * np.arange(50)
-    covariance, inside = linalg.toeplitz(0.6 ** np.arange(50)), 1.0 * (np.abs(times - 102) < 20)
-    values, design = rng.standard_normal(50) + 5 - 6 * inside, np.c_[inside, np.ones(50)]
-    inverse = np.linalg.inv(design.T @ np.linalg.solve(covariance, design))
-    contrast = (inverse @ design.T @ np.linalg.solve(covariance, values))[0]
-    fit = BodyFit(times, 4.0, values, covariance)
-    expected = Body(82, 122, contrast, inverse[0, 0] ** 0.5)
-    np.testing.assert_allclose(fit.of(82, 122, inside), expected)
-    np.testing.assert_allclose(fit.check(Body(0, 40, 0.1, 1)).nearby, expected)
-
-
-def test_a_thin_zone_passes_only_beside_a_well_that_shows_the_same():
-    clear = ZoneCheck(Body(0, 40, -0.11, 0.02), None, True)
-    thin, absent = (
-        ZoneCheck(Body(0, 6, *each), None, False) for each in ((-0.07, 0.04), (0.0, 0.02))
-    )
-    assert [each.is_found for each in with_support([clear, thin, absent])] == [True, True, False]
-    assert not with_support([thin])[0].is_found

@@ -1,24 +1,12 @@
-"""Does a log show a body where the zone is said to be, and if not, where does it show one?"""
+"""How far an interval of a log stands out from the rock around it."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from seisinv.calibration.wells.logs import TimeLog
 from seisinv.core.arrays import Array
 from seisinv.core.gaussian import factorise
-
-DETECTABLE = 2.0
-"""Standard errors that a contrast must reach."""
-
-LEAST_SPREAD = 0.2
-"""A well cannot show how a contrast varies away from it, so the sd is at least this share."""
-
-_CLEAR = 3.0
-"""The same for a body that was searched for, since the search finds something in any log."""
-
-_SAME_BODY = 0.8
-"""Two intervals that share this much of their joint length are one body."""
 
 
 class Body(NamedTuple):
@@ -40,61 +28,38 @@ class Body(NamedTuple):
         return shared / (max(self.base, other.base) - min(self.top, other.top))
 
 
-@dataclass(frozen=True)
-class ZoneCheck:
-    stated: Body
-    nearby: Body | None
-    """A clear body that is not the stated one. It is given only if the zone is not found."""
-    is_found: bool
-
-
-def with_support(checks: list[ZoneCheck | None]) -> list[ZoneCheck | None]:
-    """A zone too thin to show by itself is found if it agrees with the wells that show theirs."""
-    shown = [check.stated.contrast for check in checks if check and check.is_found]
-    if not shown:
-        return checks
-    contrast = float(np.mean(shown))
-
-    def supported(check: ZoneCheck) -> ZoneCheck:
-        stated, nearby = check.stated, check.nearby
-        spread = np.hypot(stated.error, LEAST_SPREAD * contrast)
-        agrees = abs(stated.contrast - contrast) < 2 * spread
-        is_misplaced = nearby and nearby.contrast * contrast > 0 and nearby.overlap(stated) > -0.3
-        return ZoneCheck(stated, None, True) if agrees and not is_misplaced else check
-
-    return [supported(check) if check else None for check in checks]
-
-
 class BodyFit:
-    """Generalised least squares for a step in a log, beside a free level."""
+    """Generalised least squares for bodies in a log, beside a free level.
 
-    def __init__(self, times: Array, step: float, departure: Array, covariance: Array) -> None:
+    With `smoothing_ms`, the log and the bodies alike lose what a Gaussian of that sd keeps.
+    """
+
+    def __init__(
+        self, times: Array, step: float, values: Array, covariance: Array, smoothing_ms: float = 0
+    ) -> None:
         whitener = factorise(covariance).whitener
         level = whitener.sum(axis=1)
-        self._whitener = whitener - np.outer(level, level @ whitener) / (level @ level)
-        self._times, self._step, self._data = times, step, self._whitener @ departure
+        whitener = whitener - np.outer(level, level @ whitener) / (level @ level)
+        if smoothing_ms:
+            weights = np.exp(-0.5 * ((times[:, None] - times) / smoothing_ms) ** 2)
+            whitener -= whitener @ (weights / weights.sum(axis=1, keepdims=True))
+        self._times, self._step = times, step
+        self._whitener, self._data = whitener, whitener @ values
 
-    def of(self, top: float, base: float, inside: Array) -> Body:
-        """`inside` is the share of each sample that the body covers."""
-        response = self._whitener @ inside
-        precision = max(float(response @ response), 1e-12)
-        return Body(top, base, float(response @ self._data) / precision, precision**-0.5)
+    def between(self, *edges: float) -> list[Body]:
+        """Fit a body between each edge and the next, all at once."""
+        responses = -np.diff(self._steps(edges), axis=1)
+        covariance = np.linalg.inv(responses.T @ responses + 1e-12 * np.eye(len(edges) - 1))
+        contrasts, errors = covariance @ responses.T @ self._data, np.sqrt(np.diag(covariance))
+        return list(map(Body, edges, edges[1:], contrasts.tolist(), errors.tolist()))
 
-    def check(self, stated: Body) -> ZoneCheck:
-        """A zone is not found with no contrast, or with little beside a far clearer body."""
-        if stated.strength < _CLEAR:
-            best = self._clearest(stated, must_touch=False)
-            is_elsewhere = best.strength > max(_CLEAR, 2.5 * stated.strength)
-            if is_elsewhere or stated.strength < DETECTABLE:
-                return ZoneCheck(stated, best if best.strength > _CLEAR else None, False)
-        best = self._clearest(stated, must_touch=True)
-        is_clearer = best.strength > max(1.5 * stated.strength, _CLEAR)
-        if is_clearer and best.overlap(stated) < _SAME_BODY:
-            return ZoneCheck(stated, best, False)
-        return ZoneCheck(stated, None, True)
+    def strength_of_steps(self, *edges: float) -> float:
+        """In standard errors, with each step free, so that a bed with one clear edge counts."""
+        responses = self._steps(edges)
+        return float(np.linalg.norm(responses @ np.linalg.lstsq(responses, self._data)[0]))
 
-    def _clearest(self, stated: Body, must_touch: bool) -> Body:
-        """Among bodies from half to twice the stated one's thickness."""
+    def clearest(self, thickness: float) -> Body:
+        """Search among all bodies from half to twice a thickness."""
         edges = np.append(self._times, self._times[-1] + self._step) - self._step / 2
         steps = np.pad(np.cumsum(self._whitener, axis=1), ((0, 0), (1, 0)))
         products, matches = steps.T @ steps, self._data @ steps
@@ -102,10 +67,18 @@ class BodyFit:
         precision = products[base, base] - 2 * products[base, top] + products[top, top]
         precision = np.maximum(precision, 1e-12)
         contrast = (matches[base] - matches[top]) / precision
-        thickness, wanted = edges[base] - edges[top], max(stated.base - stated.top, self._step)
-        allowed = (thickness >= wanted / 2) & (thickness <= 2 * wanted)
-        if must_touch:
-            allowed &= (edges[top] <= stated.base) & (edges[base] >= stated.top)
-        best = np.argmax(allowed * contrast**2 * precision)
+        ratio = (edges[base] - edges[top]) / max(thickness, self._step)
+        best = np.argmax((ratio >= 0.5) * (ratio <= 2) * contrast**2 * precision)
         bounds = float(edges[top[best]]), float(edges[base[best]])
         return Body(*bounds, float(contrast[best]), float(precision[best] ** -0.5))
+
+    def _steps(self, edges: tuple[float, ...]) -> Array:
+        """Whiten a unit step at each edge, (samples, edges)."""
+        shares = [share_below(edge, self._times, self._step) for edge in edges]
+        return self._whitener @ np.transpose(shares)
+
+
+def share_below(edge: float, times: Array, step: float) -> Array:
+    """Give the share of each sample that lies below an edge, as the log's filter sees it."""
+    corners = edge + step * np.array([-30, -1e-6, 0, 30])
+    return TimeLog.from_readings(corners, np.array([0.0, 0, 1, 1]), step).at(times)

@@ -3,31 +3,24 @@
 import numpy as np
 
 from seisinv.calibration.priors.elastic import Readings
-from seisinv.calibration.priors.zones import LoggedZone, contrast_of
+from seisinv.calibration.priors.fluids import SUBSTITUTION_DOUBT, fluid_change
+from seisinv.calibration.priors.zones import Leg, contrast_of
 from seisinv.config.schema import ZoneClass
-from seisinv.core import gassmann
 from seisinv.core.elastic import IMPEDANCE
-from seisinv.core.gassmann import Material
 from seisinv.core.zones.likelihood import Contrast
 from seisinv.errors import ConfigError, printable
 from seisinv.model.to_settings import FoundClass
 
-_FLUIDS = {"brine": (2.8, 1030.0), "oil": (1.0, 800.0), "gas": (0.05, 200.0)}
-"""In GPa and kg/m³, at about 2,500 m."""
-_QUARTZ_GPA, _QUARTZ_DENSITY = 37.0, 2650.0
-_SUBSTITUTION_DOUBT = 0.3
-"""A share of the change: fluids and porosity are seldom known better."""
 
-
-def found_classes(zones: list[LoggedZone], stated: dict[str, ZoneClass]) -> list[FoundClass]:
+def found_classes(legs: list[Leg], stated: dict[str, ZoneClass]) -> list[FoundClass]:
     """All but those whose contrast the user has stated. With no names at all, the only one."""
-    by_name: dict[str, list[LoggedZone]] = {}
-    for zone in zones:
-        if name := zone.log.site.well.zone_class:
-            by_name.setdefault(name, []).append(zone)
+    by_name: dict[str, list[Leg]] = {}
+    for leg in legs:
+        if leg.name:
+            by_name.setdefault(leg.name, []).append(leg)
     if not by_name and not stated:
-        return [FoundClass(None, contrast_of(zones), "wells")]
-    unnamed = [each.log.site for each in zones if not each.log.site.well.zone_class]
+        return [FoundClass(None, contrast_of(legs), "wells")]
+    unnamed = [leg.log.site for leg in legs if not leg.name]
     if unnamed and (by_name or len(stated) > 1):
         raise ConfigError(
             f"{unnamed[0].timed.logs.source} has a zone but no zone_class, and the zones have "
@@ -46,19 +39,8 @@ def found_classes(zones: list[LoggedZone], stated: dict[str, ZoneClass]) -> list
     return found
 
 
-def _fluid(name: str, given: ZoneClass) -> Material:
-    usual_gpa, usual_density = _FLUIDS.get(name, (None, None))
-    gpa, density = given.fluid_gpa or usual_gpa, given.fluid_density or usual_density
-    if gpa is None or density is None:
-        raise ConfigError(
-            f"Fluid substitution knows {', '.join(_FLUIDS)}, but not {printable(name)}. Give "
-            f"fluid_gpa and fluid_density in zones.classes.{printable(name)}, or state contrasts."
-        )
-    return Material(1e9 * gpa, density)
-
-
 def _substituted(
-    name: str, stated: dict[str, ZoneClass], by_name: dict[str, list[LoggedZone]]
+    name: str, stated: dict[str, ZoneClass], by_name: dict[str, list[Leg]]
 ) -> Contrast:
     """That of a class which wells found, plus what the other fluid does to their rock."""
     given = stated[name]
@@ -68,15 +50,9 @@ def _substituted(
             f"zones.classes.{printable(name)} has no contrast, and no well has the zone_class "
             f"{printable(source or name)} to take it from. Give a well that class, or a contrast."
         )
-    before, after = _fluid(source, stated.get(source, ZoneClass())), _fluid(name, given)
-    mineral = Material(1e9 * (given.mineral_gpa or _QUARTZ_GPA), _QUARTZ_DENSITY)
-    changes = []
-    for log in (zone.log for zone in by_name[source]):
-        assert log.zone is not None
-        rock = np.exp(Readings.of(log.site.timed).within(log, log.zone).values.mean(axis=1))
-        porosity = given.porosity or gassmann.porosity_of(rock[2], mineral, before)
-        changes.append(np.log(gassmann.substituted(rock, porosity, mineral, before, after) / rock))
+    rocks = (Readings.of(leg.log.site.timed).within(leg.log, leg.times) for leg in by_name[source])
+    changes = [fluid_change(rock.values.mean(axis=1), source, name, stated) for rock in rocks]
     logged, change = contrast_of(by_name[source]), np.mean(changes, axis=0)
     if len(logged.mean) == 1:
         change = IMPEDANCE.of(change)
-    return Contrast.of(logged.mean + change, np.hypot(logged.sd, _SUBSTITUTION_DOUBT * change))
+    return Contrast.of(logged.mean + change, np.hypot(logged.sd, SUBSTITUTION_DOUBT * change))

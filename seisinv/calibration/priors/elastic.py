@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seisinv.calibration.priors.bodies import BodyFit
 from seisinv.calibration.priors.layering import TiedLog, WellPrior, fit_prior
 from seisinv.calibration.tie.judging import WellTie
 from seisinv.calibration.wells import logs
@@ -64,8 +65,8 @@ def assumed_shares(log: TiedLog, span: Span | None = None) -> Array:
     return Readings.of(log.site.timed).within(log, span).assumed.mean(axis=1)
 
 
-def assumed_zone_error(log: TiedLog) -> Array:
-    return _ZONE_ABOUT_TREND * assumed_shares(log, log.zone)
+def assumed_zone_error(log: TiedLog, span: Span) -> Array:
+    return _ZONE_ABOUT_TREND * assumed_shares(log, span)
 
 
 class Parameter(NamedTuple):
@@ -73,6 +74,9 @@ class Parameter(NamedTuple):
 
     logs: list[TiedLog]
     prior: WellPrior
+
+    def fit_around(self, well: int, span: Span) -> BodyFit:
+        return self.logs[well].fit_around(span, self.prior.at_wells, self.prior.given[well])
 
     def departures(self) -> Array:
         """From background and zone, in every well's window."""

@@ -6,14 +6,14 @@ from dataclasses import replace as changed
 import numpy as np
 from msgspec.structs import replace
 
-from seisinv.calibration.priors.bodies import BodyFit, ZoneCheck, with_support
+from seisinv.calibration.priors.bodies import Body, BodyFit, share_below
 from seisinv.calibration.tie.search import TieData
 from seisinv.calibration.wells import logs
 from seisinv.calibration.wells.site import WellSite
 from seisinv.calibration.wells.warp import Warp
 from seisinv.config.files import Window
 from seisinv.config.schema import Select, Settings
-from seisinv.core.arrays import Array, Indices, Mask
+from seisinv.core.arrays import Array, Mask
 from seisinv.errors import InputError
 from seisinv.model.axis import ProfileAxis, Span
 from seisinv.model.background import background
@@ -23,9 +23,7 @@ from seisinv.survey.layout import lay_out
 BACKGROUND_SD_MS = 40
 """Of the Gaussian that smooths a log. It keeps what lies below about 5 Hz, which seismic lacks."""
 
-_BESIDE_ZONE_MS = 60
 _AROUND_ZONE_MS = 200
-_BODY_SEARCH_MS = 400
 
 
 @dataclass(frozen=True)
@@ -51,9 +49,7 @@ class TiedLog:
         zone = site.zone(warp)
         in_zone: Array = np.zeros(len(times))
         if zone is not None:
-            corners = np.repeat(zone, 3) + step * np.array([-30, -1e-6, 0, 0, 1e-6, 30])
-            box = np.array([0.0, 0, 1, 1, 0, 0])
-            in_zone = logs.TimeLog.from_readings(corners, box, step).at(times)
+            in_zone = share_below(zone.low, times, step) - share_below(zone.high, times, step)
         own = warp.to_log(times)
         window = slice(-first, size - first)
         return cls(site, warp, times, site.log.at(own), site.log.covers(own), window, zone, in_zone)
@@ -83,8 +79,26 @@ class TiedLog:
             raise InputError(f"window.horizon has no pick at {source}. Pick it there.")
         return 0.0 if picks is None else float(picks[self.row])
 
-    def without_zone(self, check: ZoneCheck | None) -> Array:
-        return self.values if check is None else self.values - check.stated.contrast * self.in_zone
+    def without_zone(self, zone: Body | None) -> Array:
+        return self.values if zone is None else self.values - zone.contrast * self.in_zone
+
+    def was_logged_in(self, span: Span) -> bool:
+        inside = np.abs(self.times - np.mean(span)) < (np.ptp(span) + self.step) / 2
+        return bool(self.measured[inside].any())
+
+    def fit_around(self, span: Span, prior: StationaryPrior, mean: Array | None) -> BodyFit:
+        """Prepare to fit bodies near a span. With no `mean`, the log's own smoothing serves."""
+        is_near = np.abs(self.times - np.mean(span)) < np.ptp(span) / 2 + _AROUND_ZONE_MS
+        near = np.flatnonzero(self.measured & is_near)
+        offsets = near - near[0]
+        covariance = prior.covariance(ProfileAxis(offsets[-1] + 1, step_ms=self.step))
+        # The white share keeps the estimate from resting on the exact depth of the zone's edges.
+        white = prior.variance * np.eye(len(near))
+        covariance = 0.75 * covariance[offsets][:, offsets] + 0.25 * white
+        values, smoothing = (
+            (self.values, BACKGROUND_SD_MS) if mean is None else (self.values - mean, 0)
+        )
+        return BodyFit(self.times[near], self.step, values[near], covariance, smoothing)
 
     def in_window(self, values: Array) -> Array:
         """With NaN where nothing was logged."""
@@ -95,7 +109,9 @@ class TiedLog:
 class WellPrior:
     backgrounds: list[Array]
     """On each log's samples."""
-    zones: list[ZoneCheck | None]
+    given: list[Array | None]
+    """The same, if the user gave them."""
+    zones: list[Body | None]
     at_wells: StationaryPrior
     slow_zones: list[Array]
     """What each zone would have added to its smoothed log."""
@@ -127,70 +143,32 @@ def fit_prior(tied: list[TiedLog], settings: Settings) -> WellPrior:
     """Background, covariance and contrast depend on each other, and settle in a few rounds."""
     step, smoothing = tied[0].step, 0 if settings.prior.mean else BACKGROUND_SD_MS
     given = [_given_background(log, settings) if settings.prior.mean else None for log in tied]
-    zones: list[ZoneCheck | None] = [None] * len(tied)
-    for _ in range(6 if any(log.zone for log in tied) else 1):
+    zones: list[Body | None] = [None] * len(tied)
+    for _ in range(3 if any(log.zone for log in tied) else 1):
         backgrounds, departures = [], []
         for log, mean, zone in zip(tied, given, zones, strict=True):
             shale = log.without_zone(zone)
             backgrounds.append(logs.smoothed(shale, smoothing / step) if mean is None else mean)
             departures.append(log.in_window(shale - backgrounds[-1]))
         at_wells = logs.stationary_fit(departures, step)
-        pairs = list(zip(tied, backgrounds, strict=True))
-        zones = [_check_zone(log, mean, at_wells, smoothing) for log, mean in pairs]
+        zones = [_zone(log, at_wells, mean) for log, mean in zip(tied, given, strict=True)]
     bodies = [log.values - log.without_zone(zone) for log, zone in zip(tied, zones, strict=True)]
     slow_zones = [logs.smoothed(body, BACKGROUND_SD_MS / step) for body in bodies]
     fast = [
         log.in_window(log.values - mean - slow)
-        for (log, mean), slow in zip(pairs, slow_zones, strict=True)
+        for log, mean, slow in zip(tied, backgrounds, slow_zones, strict=True)
     ]
     with_zones = logs.stationary_fit(fast, step)
     elsewhere = logs.stationary_fit(departures, step, smoothing)
-    return WellPrior(backgrounds, with_support(zones), at_wells, slow_zones, with_zones, elsewhere)
+    return WellPrior(backgrounds, given, zones, at_wells, slow_zones, with_zones, elsewhere)
 
 
-def _check_zone(
-    log: TiedLog, mean: Array, prior: StationaryPrior, smoothing_ms: float
-) -> ZoneCheck | None:
+def _zone(log: TiedLog, prior: StationaryPrior, mean: Array | None) -> Body | None:
     if log.zone is None:
         return None
-    near, covariance = _around(log, log.zone, prior, _AROUND_ZONE_MS)
-    inside, departure, inflation = log.in_zone[near], log.values - mean, 1.0
-    if smoothing_ms:
-        # The background takes up this share of any error in the contrast, and hands it back.
-        slow = logs.smoothed(log.in_zone, smoothing_ms / log.step)[near]
-        share = BodyFit(log.times[near], log.step, slow, covariance).of(*log.zone, inside).contrast
-        inflation = (1 - min(share, 0.8)) ** -2
-    inflation *= _local_share(log, log.zone, departure, prior)
-    fit = BodyFit(log.times[near], log.step, departure[near], inflation * covariance)
-    check = fit.check(fit.of(*log.zone, inside))
-    if check.is_found or check.nearby:
-        return check
-    near, covariance = _around(log, log.zone, prior, _BODY_SEARCH_MS)
-    wider = BodyFit(log.times[near], log.step, departure[near], inflation * covariance)
-    return changed(wider.check(check.stated), is_found=False)
-
-
-def _local_share(log: TiedLog, zone: Span, departure: Array, prior: StationaryPrior) -> float:
-    """Of the prior's variance, where the rock beside the zone is plainly quieter than the rest."""
-    outside = np.maximum(zone.low - log.times, log.times - zone.high)
-    beside = log.measured & (outside > log.step) & (outside < _BESIDE_ZONE_MS)
-    if beside.sum() * log.step < _BESIDE_ZONE_MS:
-        return 1.0
-    return float(np.clip(2 * np.mean(departure[beside] ** 2) / prior.variance, 0.2, 1))
-
-
-def _around(
-    log: TiedLog, zone: Span, prior: StationaryPrior, reach: float
-) -> tuple[Indices, Array]:
-    """The logged samples within `reach` of the zone, and their covariance."""
-    is_near = (log.times > zone.low - reach) & (log.times < zone.high + reach)
-    near = np.flatnonzero(log.measured & is_near)
-    if not (log.in_zone[near] > 0.05).any():
+    if not log.was_logged_in(log.zone):
         raise InputError(
-            f"{log.site.timed.logs.source} has no readings in its zone, {zone.low:.0f} to "
-            f"{zone.high:.0f} ms, so it shows no contrast. Correct or remove the zone."
+            f"{log.site.timed.logs.source} has no readings in its zone, {log.zone.low:.0f} to "
+            f"{log.zone.high:.0f} ms, so it shows no contrast. Correct or remove the zone."
         )
-    offsets = near - near[0]
-    covariance = prior.covariance(ProfileAxis(offsets[-1] + 1, step_ms=log.step))
-    # The white share keeps the estimate from resting on the exact depth of the zone's edges.
-    return near, 0.75 * covariance[offsets][:, offsets] + 0.25 * prior.variance * np.eye(len(near))
+    return log.fit_around(log.zone, prior, mean).between(*log.zone)[0]

@@ -5,36 +5,59 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from seisinv.calibration.priors.bodies import LEAST_SPREAD, ZoneCheck
-from seisinv.calibration.priors.elastic import assumed_zone_error
+from seisinv.calibration.priors.bodies import Body
+from seisinv.calibration.priors.contacts import contact_in, wet_class
+from seisinv.calibration.priors.elastic import Parameter, assumed_zone_error
 from seisinv.calibration.priors.layering import TiedLog
+from seisinv.calibration.priors.placing import Placing
+from seisinv.config.schema import Zones
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array
 from seisinv.core.zones.likelihood import Contrast
+from seisinv.io.records import Record
 from seisinv.model.axis import Span
 from seisinv.model.to_settings import FoundClass, ZoneEstimate, rounded
 
 _TOP_SLACK_MS = 24
 
+_LEAST_SPREAD = 0.2
+"""A well cannot show how a contrast varies away from it, so the sd is at least this share."""
+
+
+class Leg(NamedTuple):
+    """The part of a well's zone that holds one class: all of it, unless it has a contact."""
+
+    log: TiedLog
+    name: str | None
+    times: Span
+    contrast: Array
+    error: Array
+    """Each has an element for each parameter."""
+
 
 class LoggedZone(NamedTuple):
     log: TiedLog
     times: Span
-    """At the trace that stands for the well."""
-    contrast: Array
-    error: Array
-    """Each has an element for each parameter."""
+    """At the trace that stands for the well, as is the contact."""
+    contact_ms: float | None
+    legs: list[Leg]
+    impedance: Body
+    """Of the uppermost leg."""
     velocity: float
 
 
-def logged_zone(log: TiedLog, checks: list[ZoneCheck | None]) -> LoggedZone | None:
-    """`checks` are of each parameter."""
-    if log.zone is None:
+def logged_zone(
+    impedance: Parameter, parameters: list[Parameter], well: int, zones: Zones
+) -> LoggedZone | None:
+    log = impedance.logs[well]
+    zone, contact = log.zone, contact_in(log, zones)
+    if zone is None:
         return None
-    contrast, error = np.array([(c.stated.contrast, c.stated.error) for c in checks if c]).T
-    if len(checks) > 1:
-        error = np.hypot(error, assumed_zone_error(log))
-    site, edges = log.site, np.array(log.zone)
+    site, edges = log.site, np.array(zone)
+    cuts = zone if contact is None else (zone.low, contact, zone.high)
+    by_leg = zip(*(each.fit_around(well, zone).between(*cuts) for each in parameters), strict=True)
+    names = site.well.zone_class, wet_class(zones)
+    legs = [_leg(log, name, bodies) for name, bodies in zip(names, by_leg, strict=False)]
     metres = np.ptp(site.timed.at_times(site.timed.down_m, log.warp.to_log(edges)))
     velocity = float(np.clip(2000 * metres / np.ptp(edges), 100, 20_000))
     if site.horizons.window is not None:
@@ -42,7 +65,43 @@ def logged_zone(log: TiedLog, checks: list[ZoneCheck | None]) -> LoggedZone | No
         rows = site.path.rows_at(edges, log.warp)
         dips = np.nan_to_num(np.where(rows >= 0, site.horizons.window[rows] - log.pick, 0.0))
         edges = edges - dips if np.diff(edges - dips)[0] > 0 else edges
-    return LoggedZone(log, Span(*edges.tolist()), contrast, error, velocity)
+    level = None if contact is None else float(np.interp(contact, zone, edges))
+    upper = impedance.fit_around(well, zone).between(*cuts)[0]
+    return LoggedZone(log, Span(*edges.tolist()), level, legs, upper, velocity)
+
+
+def _leg(log: TiedLog, name: str | None, bodies: tuple[Body, ...]) -> Leg:
+    """`bodies` are of each parameter."""
+    times = Span(bodies[0].top, bodies[0].base)
+    contrast, error = np.array([(body.contrast, body.error) for body in bodies]).T
+    if len(bodies) > 1:
+        error = np.hypot(error, assumed_zone_error(log, times))
+    return Leg(log, name, times, contrast, error)
+
+
+def zone_fields(log: TiedLog, zone: LoggedZone | None, placed: Placing | None) -> Record:
+    """What a well's record says of its zone. Depths are those of the LAS file."""
+    timed = log.site.timed
+
+    def depth(time: float) -> float:
+        metres = timed.at_times(timed.logs.depth_m, log.warp.to_log(np.array([time])))
+        return metres.item() / timed.logs.metres_per_unit
+
+    other = placed.other if placed else None
+    contact = zone.legs[1].times.low if zone and zone.legs[1:] else None
+    return {
+        "contrast": zone and zone.impedance.contrast,
+        "contrast_error": zone and zone.impedance.error,
+        "zone_found": placed and placed.is_accepted,
+        "zone_faint": placed and placed.is_faint,
+        "zone_in_ranges": placed and placed.is_in_ranges,
+        "zone_seems_in": placed and placed.unit,
+        "body_top": other and depth(other.low),
+        "body_base": other and depth(other.high),
+        "contact_depth": contact and depth(contact),
+        "contact_stated": contact and timed.well.contact_depth is not None,
+        "depth_unit": timed.logs.depth_unit,
+    }
 
 
 def place_of(log: TiedLog) -> dict[str, int]:
@@ -52,15 +111,16 @@ def place_of(log: TiedLog) -> dict[str, int]:
     return {"inline": int(file.lines[0][log.row]), "crossline": int(file.lines[1][log.row])}
 
 
-def described_well(log: TiedLog, zone: LoggedZone | None, impedance: ZoneCheck | None) -> Well:
+def described_well(log: TiedLog, zone: LoggedZone | None) -> Well:
     """As the config will hold it. The wellhead is kept in x and y if the well is elsewhere."""
     well = replace(log.site.well, **{"trace": None, **place_of(log)})
     if head := log.site.path.wellhead:
         well = replace(well, x=head[0], y=head[1])
-    if zone is None or impedance is None:
+    if zone is None:
         return replace(
             well,
             logged_zone_ms=None,
+            logged_contact_ms=None,
             logged_contrast=None,
             logged_contrast_error=None,
             logged_velocity=None,
@@ -68,22 +128,23 @@ def described_well(log: TiedLog, zone: LoggedZone | None, impedance: ZoneCheck |
     return replace(
         well,
         logged_zone_ms=(round(zone.times.low, 2), round(zone.times.high, 2)),
-        logged_contrast=rounded(impedance.stated.contrast),
-        logged_contrast_error=rounded(impedance.stated.error),
+        logged_contact_ms=zone.contact_ms and round(zone.contact_ms, 2),
+        logged_contrast=rounded(zone.impedance.contrast),
+        logged_contrast_error=rounded(zone.impedance.error),
         logged_velocity=round(zone.velocity, 1),
     )
 
 
-def contrast_of(zones: list[LoggedZone]) -> Contrast:
+def contrast_of(legs: list[Leg]) -> Contrast:
     """The mean over the wells, and the spread of the contrast anywhere else."""
-    contrasts = np.array([zone.contrast for zone in zones])
-    errors = np.array([zone.error for zone in zones])
-    weights = 1 / np.sum(errors**2 + (LEAST_SPREAD * contrasts.mean(axis=0)) ** 2, axis=1)
+    contrasts = np.array([leg.contrast for leg in legs])
+    errors = np.array([leg.error for leg in legs])
+    weights = 1 / np.sum(errors**2 + (_LEAST_SPREAD * contrasts.mean(axis=0)) ** 2, axis=1)
     weights /= weights.sum()
     contrast, between = weights @ contrasts, np.zeros(contrasts.shape[1])
-    if len(zones) > 1:
+    if len(legs) > 1:
         between = weights @ (contrasts - contrast) ** 2 / (1 - weights @ weights)
-    variance = weights**2 @ errors**2 + np.maximum(between, (LEAST_SPREAD * contrast) ** 2)
+    variance = weights**2 @ errors**2 + np.maximum(between, (_LEAST_SPREAD * contrast) ** 2)
     return Contrast.of(contrast, np.sqrt(variance))
 
 

@@ -4,8 +4,6 @@ import numpy as np
 from scipy import special
 
 from seisinv.calibration.priors.background import WellBackground
-from seisinv.calibration.priors.bodies import ZoneCheck
-from seisinv.calibration.priors.layering import TiedLog
 from seisinv.calibration.priors.zones import place_of
 from seisinv.calibration.tie import validation
 from seisinv.calibration.tie.judging import JudgedWell, WellTie
@@ -42,7 +40,6 @@ def well_details(
             "noise_sd": float(np.sqrt(tie.noise.variance)),
             "prior_variance": prior.variance,
             "prior_range": prior.range,
-            **_zone_fields(well.log, found.prior.zones[index]),
             "curves": ", ".join(curves),
             "time_from": timed.time_origin,
         }
@@ -107,19 +104,6 @@ def _left_out_fields(found: WellTie, index: int, background: WellBackground | No
         **_accuracy_fields("left_out_", well, inversion),
         "relative_gain": well.relative_gain,
     }
-
-
-def _zone_fields(log: TiedLog, check: ZoneCheck | None) -> Record:
-    names = ["contrast", "contrast_error", "zone_found", "body_top", "body_base"]
-    timed, fields = log.site.timed, dict.fromkeys(names)
-    if check is not None:
-        fields["contrast"], fields["contrast_error"] = check.stated.contrast, check.stated.error
-        fields["zone_found"] = check.is_found
-    if check is not None and check.nearby is not None:
-        times = log.warp.to_log(np.array([check.nearby.top, check.nearby.base]))
-        depths = timed.at_times(timed.logs.depth_m, times) / timed.logs.metres_per_unit
-        fields["body_top"], fields["body_base"] = depths.tolist()
-    return fields | {"depth_unit": timed.logs.depth_unit}
 
 
 def _detail(well: JudgedWell, synthetic: Array, wavelet: TiedWavelet) -> Detail:

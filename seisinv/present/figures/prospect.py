@@ -167,7 +167,7 @@ def _marker(ax: Axes, marker: Marker, width: float) -> None:
     place = marker.along, 1.01
     ax.text(*place, style.literal(marker.name), ha="center", transform=ax.get_xaxis_transform())
     if marker.log is not None:
-        times, values = marker.log.T
+        times, values = marker.log.T[:2]
         swing = (values - np.median(values)) / (np.ptp(values) or 1) * 2 * width
         ax.plot(
             marker.along + swing,

@@ -27,8 +27,9 @@ def sentences(result: Calibration, record: Record) -> str:
         )
     if record["ties"]:
         parts = [_tie(record), _accuracy(record), _left_out(record), _angles(record)]
-        return " ".join(filter(None, parts))
-    return f"The well does not tie {_evidence(record)}{_cause(record)}."
+    else:
+        parts = [f"The well does not tie {_evidence(record)}{_cause(record)}."]
+    return " ".join(filter(None, [*parts, _contact(record)]))
 
 
 def _evidence(record: Record) -> str:
@@ -135,27 +136,51 @@ def warnings(result: Calibration) -> list[str]:
     if not isinstance(result, TieResult):
         return []
     forced = result.settings.calibration.force
-    missed = [_no_zone(each, forced) for each in result if each["zone_found"] is False]
+    missed = [line for each in result if (line := _doubt_of_zone(each, forced))]
     doubts = [line for each in result for line in _doubts_at_angles(each)]
     doubts += _doubts_of_classes(result)
     return [_no_tie(each, forced) for each in result if not each["ties"]] + missed + doubts
 
 
-def _no_zone(record: Record, forced: bool) -> str:
-    body = ""
+def _doubt_of_zone(record: Record, forced: bool) -> str:
+    """Why a zone is refused, or else what is odd about it."""
+    zone, body = f"The zone of {record['trace']}", ""
     if record["body_top"] is not None:
-        depths = f"{record['body_top']:.0f} to {record['body_base']:.0f} {record['depth_unit']}"
-        body = f" It shows one from {depths}."
-    found = (
-        f"The log of {record['trace']} shows no body that matches its zone (contrast "
-        f"{record['contrast']:+.2f} ± {record['contrast_error']:.2f})"
-    )
-    if forced:
-        return f"{found}, so the forced config may give false maps.{body}"
+        body = f"from {record['body_top']:.0f} to {record['body_base']:.0f} {record['depth_unit']}"
+    faults = {
+        "lies outside the times in which zones are sought": record["zone_in_ranges"] is False,
+        "hardly shows in its log": record["zone_faint"],
+    }
+    fault = " and ".join(words for words, holds in faults.items() if holds)
+    other = f" The log shows a clearer body {body}." if body else ""
+    if unit := record["zone_seems_in"]:
+        there = "a clear body" if record["zone_in_ranges"] else "a zone within those times"
+        other = f" Its numbers seem to be in {unit}, which gives {there}, {body}."
+    if record["zone_found"] is False and forced:
+        return f"{zone} {fault}, so the forced config may give false maps.{other}"
+    if record["zone_found"] is False:
+        return (
+            f"{zone} {fault}, so no config was written.{other} Give zone_depth in the depths of "
+            "the LAS file, zone in ms, or `zone: none` for a dry well. --force writes a config "
+            "anyway."
+        )
+    if not fault and not body:
+        return ""
     return (
-        f"{found}, so no config was written.{body} Give zone_depth in the depths of the LAS file, "
-        "not in ms or below sea level, or `zone: none` for a dry well. --force writes a config "
-        "anyway."
+        f"{zone} {fault or 'may be misplaced'} (contrast {record['contrast']:+.2f} ± "
+        f"{record['contrast_error']:.2f}).{other} It is mapped as given, so check its top and base."
+    )
+
+
+def _contact(record: Record) -> str:
+    if (depth := record["contact_depth"]) is None:
+        return ""
+    at = f"{depth:.1f} {record['depth_unit']}"
+    if record["contact_stated"]:
+        return f"The zone pays only above the contact that was stated, at {at}."
+    return (
+        f"The logs step at {at} as they would at a fluid contact, so the zone pays only above "
+        "that. To overrule this, give the well another contact_depth, or `contact_depth: none`."
     )
 
 
