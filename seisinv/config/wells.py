@@ -38,6 +38,9 @@ class Well(Section, frozen=True):
     zone_class: str | None = None
     """The well's zone is of this class, such as oil or brine. `calibrate` makes a class for each
     name, with one stack too."""
+    contact_depth: Position | Literal["none"] | None = None
+    """A fluid contact lies inside the zone at this depth of the LAS file, with `zone_class` above
+    it. By default `calibrate` looks for one in a class that pays, and with `none` it does not."""
     sonic: str | None = None
     """The curve of this name is the compressional sonic (`--sonic`)."""
     density: str | None = None
@@ -64,6 +67,8 @@ class Well(Section, frozen=True):
     logged_zone_ms: tuple[Position, Position] | None = None
     """`calibrate` writes the zone's top and base in seismic time, after shift and stretch. For a
     deviated well, the dip of the window's horizon between them is taken out."""
+    logged_contact_ms: Position | None = None
+    """`calibrate` writes the time of a contact inside the zone, as it does `logged_zone_ms`."""
     logged_contrast: Number | None = None
     """`calibrate` writes the zone's contrast in ln impedance."""
     logged_contrast_error: NonNegative | None = None
@@ -96,8 +101,8 @@ class Calibration(Section, frozen=True):
     """The seismic has `normal` or `reverse` polarity (`--polarity`). It is needed without a well. A
     well that shows the other polarity does not tie."""
     force: bool = False
-    """A model is given even if a well does not tie, or its log does not show its zone
-    (`--force`)."""
+    """A model is given even if a well does not tie, or its zone seems to be in the wrong
+    unit (`--force`)."""
     gain_sd: NonNegative | None = None
     """`calibrate` writes the standard deviation of the wavelet's gain, as a share of the gain."""
     phase_sd_deg: NonNegative | None = None
