@@ -9,9 +9,11 @@ from seisinv.core.arrays import rms
 from seisinv.core.covariance import correlation_matrix
 from seisinv.core.gaussian import LinearModel
 from seisinv.core.scale import InverseGamma
-from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.basis import StepBasis
+from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
 from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.prior import ZonePrior
 
 SAMPLES = np.arange(101)
 PRIOR = correlation_matrix("exponential", 101, 20)
@@ -43,11 +45,12 @@ def calibration(count, contrast_sd, integrate_scale, seed=0):
     scale = InverseGamma(2.5, 1.5) if integrate_scale else None
     likelihood = ZoneLikelihood(
         LinearModel(operator, PRIOR, 0.04 * np.eye(101)),
-        ZoneBasis.between_samples(grid, operator),
+        StepBasis.between_samples(grid, operator),
         Contrast.of(-5.0, contrast_sd),
         scale,
     )
-    posterior = ZoneModel(likelihood, 0.5).posterior(likelihood.evidence(traces))
+    zones = ZoneModel([likelihood], ZonePrior.even(grid, 0.5))
+    posterior = zones.posterior(likelihood.evidence(traces))
 
     # A random point within the true thickness's own probability is uniform, even on a grid.
     at = grid.thickness[truth] - 1, np.arange(count)

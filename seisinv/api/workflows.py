@@ -16,7 +16,6 @@ from seisinv.config.values import Source
 from seisinv.config.wells import Well
 from seisinv.engine.run import Context
 from seisinv.engine.threads import one_blas_thread
-from seisinv.errors import printable
 from seisinv.model.axis import Span
 from seisinv.model.from_settings import (
     ZONE_KEYS,
@@ -26,7 +25,8 @@ from seisinv.model.from_settings import (
 )
 from seisinv.model.inputs import Inputs
 from seisinv.model.learned import Learned
-from seisinv.model.survey_settings import learned_settings, well_traces, with_wells
+from seisinv.model.model import Model
+from seisinv.model.survey_settings import Untied, learned_settings, well_traces, with_wells
 from seisinv.model.zone_settings import build_break_even
 from seisinv.results import inversion
 from seisinv.results.base import is_few
@@ -54,23 +54,24 @@ def solve(
 
 def _open(inputs: Inputs, settings: Settings, needs: Sequence[str]) -> Problem:
     model, survey, settings = open_problem(inputs, settings, needs)
+    return Problem(
+        model if survey is None else _with_wells(model, survey, settings), survey, settings
+    )
 
-    def measure(well: Well) -> float | None:
-        """For a config that was saved without the zone's times."""
-        from seisinv.calibration.wells.site import logged_thickness_ms
 
-        files = [each.path for each in (well.las, well.time_depth) if each and each.path]
-        return logged_thickness_ms(well, settings) if all(map(Path.is_file, files)) else None
+def _with_wells(model: Model, survey: Survey, settings: Settings) -> Model:
+    if not (model.learns or model.couples):
+        return model
 
-    if survey is not None and (model.learns or model.couples):
-        model = with_wells(model, survey, settings, measure)
-        if len(names := settings.survey.well_names or ()) == len(settings.calibration.wells):
-            named = (
-                dataclasses.replace(each, name=printable(names[each.number]))
-                for each in model.wells
-            )
-            model = dataclasses.replace(model, wells=tuple(named))
-    return Problem(model, survey, settings)
+    def read(well: Well) -> Untied | None:
+        from seisinv.calibration.wells.site import untied_zone
+
+        files = [each.path for each in (well.las, well.time_depth, well.tops) if each and each.path]
+        return (
+            untied_zone(well, settings, model.axis.step) if all(map(Path.is_file, files)) else None
+        )
+
+    return with_wells(model, survey, settings, read)
 
 
 def _with_learned(settings: Settings, learned: Learned | None) -> Settings:
@@ -193,7 +194,7 @@ def _learn_from_survey(result: Calibration, inputs: Inputs, context: Context) ->
         logs = [Source(each.arrays["logs"].round(3)) for each in result.details]
         stored = replace(settings.survey, well_traces=kept, well_logs=logs)
         settings = replace(settings, survey=stored)
-        model = dataclasses.replace(model, well_gain=1.0)
+        model = dataclasses.replace(_with_wells(model, survey, settings), well_gain=1.0)
     result.lesson = learn.learn(model, survey, context)
     result.settings = _with_learned(settings, result.lesson.learned if result.lesson else None)
     if result.lesson and result.lesson.wells:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.pay import PayQuantiles
 from seisinv.appraisal.regions import Maps
 from seisinv.appraisal.shared_errors import SOURCES, SharedErrors
 from seisinv.core.arrays import Array, Indices, Mask
@@ -54,7 +54,7 @@ class Piece(NamedTuple):
     columns: range
     cells: Mask
     traces: Indices
-    pay: Pay
+    pay: PayQuantiles
     regions: Array
     """The bins that each stands for in each region, (regions, traces)."""
 
@@ -120,7 +120,7 @@ def draw(
         for row, column in corners:
             tile = np.s_[row : row + height, column : column + width]
             traces = lattice.traces[tile]
-            pay = Pay(table[traces[traces >= 0]])
+            pay = PayQuantiles(table[traces[traces >= 0]])
             cells = traces >= 0
             cells[cells] = pay.is_possible
             counted.advance(1)

@@ -6,7 +6,9 @@ import numpy as np
 from scipy import special
 
 from seisinv.core.arrays import Array, Mask
-from seisinv.core.zones.posterior import ZonePosterior, smooth_quantiles
+from seisinv.core.zones.decision import Pay
+from seisinv.core.zones.posterior import ZonePosterior
+from seisinv.core.zones.quantiles import smooth_quantiles
 from seisinv.model.axis import EdgeAxis
 
 SCORES = np.linspace(-3.2, 3.2, 17)
@@ -17,38 +19,37 @@ WIDTH = _THICKNESS + len(SCORES)
 
 
 @dataclass(frozen=True)
-class Pay:
-    """A row for each trace. Times are in ms, and a trace that is not mapped has only zeros."""
+class PayQuantiles:
+    """Each trace's pay as a row of quantiles in ms. A trace that is not mapped has only zeros."""
 
     values: Array
 
     @classmethod
     def of(
-        cls, posterior: ZonePosterior, pays: Mask, edges: EdgeAxis, origin_ms: Array, mapped: Mask
-    ) -> "Pay":
-        grid, paying = posterior.grid, posterior.by_class[pays].sum(axis=0)
-        share = np.maximum(paying.sum(axis=0), 1e-30)
-        p_pay = np.clip(posterior.p_zone * share, 1e-9, 1 - 1e-9)
+        cls, posterior: ZonePosterior, pay: Pay, edges: EdgeAxis, origin_ms: Array, mapped: Mask
+    ) -> "PayQuantiles":
+        grid, chance = posterior.grid, np.maximum(pay.probabilities.sum(axis=0), 1e-30)
+        p_pay = np.clip(chance, 1e-9, 1 - 1e-9)
         values = np.zeros((len(mapped), WIDTH), np.float32)
-        values[:, _EXPECTED] = posterior.p_zone * (grid.thicknesses @ paying) * edges.step
+        values[:, _EXPECTED] = pay.expected * edges.step
         values[:, _THRESHOLD] = special.ndtri(1 - p_pay)
         ends = [(grid.tops, posterior.top), (grid.bases, posterior.base)]
         means = [at @ p for at, p in ends]
         variances = [at**2 @ p - mean**2 for (at, p), mean in zip(ends, means, strict=True)]
-        values[:, _CENTRE] = edges.top((means[0] + means[1]) / 2, origin_ms)
+        values[:, _CENTRE] = edges.top(means[0] + pay.expected / chance / 2, origin_ms)
         values[:, _CENTRE_SD] = np.sqrt(np.maximum(np.minimum(*variances), 0) / 2) * edges.step
         values[:, _MAPPED] = 1
 
         possible = np.flatnonzero(values[:, _THRESHOLD] < SCORES[-1])
         levels = np.maximum(1 - special.ndtr(-SCORES)[:, None] / p_pay[possible], 1e-6)
-        given = (paying[:, possible] / share[possible]).astype(np.float32)
+        given = (pay.probabilities[:, possible] / chance[possible]).astype(np.float32)
         found = smooth_quantiles(given, grid.thicknesses, list(levels))
         values[possible, _THICKNESS:] = np.transpose(found) * edges.step
         values[~mapped] = 0
         return cls(values)
 
-    def __getitem__(self, which: Mask) -> "Pay":
-        return Pay(self.values[which])
+    def __getitem__(self, which: Mask) -> "PayQuantiles":
+        return PayQuantiles(self.values[which])
 
     @property
     def expected(self) -> Array:
@@ -68,7 +69,7 @@ class Pay:
 
     @property
     def centre(self) -> Array:
-        """Midway between top and base, which an error in the thickness leaves in its place."""
+        """The middle of the pay, which an error in the thickness leaves in its place."""
         return self.values[:, _CENTRE]
 
     @property
@@ -76,7 +77,7 @@ class Pay:
         return self.values[:, _CENTRE_SD]
 
     def thickness(self, scores: Array) -> Array:
-        """At standard normal scores, both (traces, draws)."""
+        """Give the thickness at standard normal scores, both (traces, draws)."""
         table = self.values[:, _THICKNESS:]
         step = np.float32(SCORES[1] - SCORES[0])
         places = np.clip((scores - np.float32(SCORES[0])) / step, 0, len(SCORES) - 1.001)
@@ -90,12 +91,12 @@ class Pay:
         return found
 
     def spread(self) -> Array:
-        """About the sd of the thickness."""
+        """Approximate the sd of the thickness by half of its central 68% interval."""
         ends = self.thickness(np.tile(np.array([-1, 1], np.float32), (len(self.values), 1)))
         return (ends[:, 1] - ends[:, 0]) / 2
 
     def above(self, thickness: Array, contact_ms: float | None) -> Array:
-        """The part of each (traces, draws) thickness that lies above a contact."""
+        """Give the part of each (traces, draws) thickness that lies above a contact."""
         if contact_ms is None:
             return thickness
         return np.clip((contact_ms - self.centre)[:, None] + thickness / 2, 0, thickness)

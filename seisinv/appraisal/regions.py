@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.pay import PayQuantiles
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.engine.table import TraceTable
 from seisinv.survey.lattice import Lattice
@@ -22,7 +22,7 @@ class Maps:
     """Each is (rows, columns) on the lattice."""
 
     expected: Array
-    """Pay above any contact, in ms. NaN where there is no result."""
+    """PayQuantiles above any contact, in ms. NaN where there is no result."""
     probability: Array
     inside: Mask
     """The polygon, or everywhere."""
@@ -37,7 +37,7 @@ class Maps:
         maps = np.full((2, lattice.traces.size + 1), np.nan, np.float32)
         for start in range(0, len(inside), _READ_TOGETHER):
             rows = np.arange(start, min(start + _READ_TOGETHER, len(inside)))
-            pay = Pay(table[rows])
+            pay = PayQuantiles(table[rows])
             chance = pay.probability
             typical = (pay.expected / np.maximum(chance, 1e-9))[:, None]
             above = pay.above(typical, contact_ms)[:, 0]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.appraisal.draws import shared_scores
-from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.pay import PayQuantiles
 from seisinv.appraisal.regions import Maps
 from seisinv.appraisal.shared_errors import SOURCES, SharedErrors
 from seisinv.core.arrays import Array, Indices
+from seisinv.core.depth import to_metres
 from seisinv.io.records import Columns
 from seisinv.io.traces import TraceFile
 from seisinv.learning.lateral import spacing_m
@@ -20,7 +21,7 @@ _LEAST_CHANCE = 0.05
 
 
 def choose(maps: Maps, lattice: Lattice, count: int, apart_m: float) -> Indices:
-    """The sites' traces. A place with next to no chance of pay is no site."""
+    """Choose the sites' traces. A place with next to no chance of pay is no site."""
     cells = np.argwhere(maps.inside & (maps.probability > _LEAST_CHANCE))
     places: Array = cells * spacing_m(lattice)
     if lattice.steps is not None and lattice.metres_per_unit:
@@ -38,18 +39,18 @@ def choose(maps: Maps, lattice: Lattice, count: int, apart_m: float) -> Indices:
 class Appraisal:
     errors: SharedErrors
     contact_ms: float | None
-    metres_per_ms: float
+    velocity: float
     velocity_sd: float
     break_even: BreakEven
     seed: int
 
-    def __call__(self, file: TraceFile, rows: Indices, pay: Pay) -> Columns:
-        """With no pay as thickness 0, and with every shared error."""
+    def __call__(self, file: TraceFile, rows: Indices, pay: PayQuantiles) -> Columns:
+        """Appraise some sites with every shared error. No pay counts as a thickness of 0."""
         local, velocity, *shared = shared_scores(self.seed, SOURCES + 2, _DRAWS)
         thickness = pay.thickness(np.tile(local.astype(np.float32), (len(rows), 1)))
         thickness = np.maximum(thickness + self.errors.at(pay) @ shared, 0) * (thickness > 0)
         thickness = pay.above(thickness, self.contact_ms)
-        metres = thickness * self.metres_per_ms * np.maximum(1 + self.velocity_sd * velocity, 0)
+        metres = to_metres(thickness, np.maximum(self.velocity + self.velocity_sd * velocity, 0))
         profit = (metres if self.break_even.unit == "m" else thickness) - self.break_even.thickness
         gain, loss = (np.maximum(sign * profit, 0).mean(axis=1) for sign in (1, -1))
 

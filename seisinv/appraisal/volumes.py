@@ -16,6 +16,7 @@ from seisinv.appraisal.draws import (
 )
 from seisinv.appraisal.shared_errors import SOURCES
 from seisinv.core.arrays import Array
+from seisinv.core.depth import to_metres
 from seisinv.io.records import Columns, Record, from_rows
 
 _VELOCITY, _FRINGE = SOURCES, SOURCES + 1
@@ -38,25 +39,26 @@ _NAMES = {
 class Volumes:
     sums: Sums
     bin_area_m2: float
-    metres_per_ms: float
+    velocity: float
     velocity_sd: float
-    """As a share."""
+    """Both are in m/s."""
     unseen_ms: float
     seed: int
 
     def draws(self, region: int, sources: list[int] | None = None, is_local: bool = True) -> Array:
-        """In m³. With `sources`, only those shared errors vary."""
+        """Draw volumes in m³. With `sources`, only those shared errors vary."""
         thickness = np.tile(self.sums.thickness[region], _REPEATS)
         scores = shared_scores(self.seed, SOURCES + 2, len(thickness))
         if sources is not None:
             scores *= np.isin(np.arange(len(scores)), sources)[:, None]
         mean = max(float(thickness.mean()), 1e-30)
-        shares = np.append(np.clip(self.sums.shared[region] / mean, -1, 1), self.velocity_sd)
+        shares = np.clip(self.sums.shared[region] / mean, -1, 1)
+        shares = np.append(shares, self.velocity_sd / self.velocity)
         factors = np.exp(shares @ scores[:_FRINGE])
         factors /= factors.mean()
         seen = (thickness if is_local else mean) * factors
         unseen = self._fringe(region, scores[_FRINGE]) * self.unseen_ms / 2
-        return (seen + unseen) * self.bin_area_m2 * self.metres_per_ms
+        return to_metres(seen + unseen, self.velocity) * self.bin_area_m2
 
     def _fringe(self, region: int, scores: Array) -> Array:
         return self.sums.fringe[region] * np.exp(_FRINGE_SD * scores - _FRINGE_SD**2 / 2)
@@ -82,7 +84,7 @@ class Volumes:
         return from_rows([{"region": name, **self.record(each)} for name, each in regions.items()])
 
     def by_source(self) -> Columns:
-        """The prospect's volume with only one error at a time, the widest first."""
+        """Give the prospect's volume with only one error at a time, the widest first."""
         alone = {name: self.draws(PROSPECT, each, is_local=False) for name, each in _NAMES.items()}
         alone["local layering and noise"] = self.draws(PROSPECT, [])
         total = sum(each.var() for each in alone.values()) or 1.0

@@ -1,16 +1,19 @@
 """The last step of `calibrate`: learn from the survey, and predict each well without it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from seisinv.commands.zone_totals import why_no_maps
 from seisinv.core.arrays import Array
-from seisinv.core.zones.posterior import smooth_quantiles
+from seisinv.core.learning.parameters import FittedParameters
+from seisinv.core.zones.quantiles import smooth_quantiles
 from seisinv.engine.execution import Execution
 from seisinv.engine.run import Context
 from seisinv.learning.mapping import is_survey, needing_zone
-from seisinv.learning.neighbours import Neighbours
+from seisinv.learning.problem import ZoneProblem
+from seisinv.learning.smoother import LateralSmoother
 from seisinv.learning.study import Study, study
 from seisinv.learning.tiles import around
 from seisinv.learning.wells import WellTrace
@@ -24,21 +27,21 @@ def learn(model: Model, survey: Survey, context: Context) -> SurveyLesson | None
     if not is_survey(model, survey):
         return None
     found = study(model, needing_zone(model, survey), context)
-    neighbours = found.neighbours
+    smoother = found.smoother
     learned = found.learned if model.learns else None
     return SurveyLesson(
         learned,
-        why_no_maps(neighbours.scoring),
-        [_blind(neighbours, each) for each in neighbours.wells],
+        why_no_maps(smoother.scoring),
+        [_blind(smoother, each) for each in smoother.wells],
         _shown(found) if learned else {},
     )
 
 
-def _blind(neighbours: Neighbours, left_out: WellTrace) -> BlindWell:
-    """The map at a well, made with the other wells alone."""
-    well, zones, step = left_out.well, neighbours.zones, neighbours.scoring.edges.step
-    others = replace(neighbours, wells=[each for each in neighbours.wells if each is not left_out])
-    here, lattice = np.array([well.row]), neighbours.survey.unselected[well.part].lattice
+def _blind(smoother: LateralSmoother, left_out: WellTrace) -> BlindWell:
+    """Map the thickness at a well with the other wells alone. Learning has still seen it."""
+    well, zones, step = left_out.well, smoother.scoring.zones, smoother.scoring.edges.step
+    others = replace(smoother, wells=[each for each in smoother.wells if each is not left_out])
+    here, lattice = np.array([well.row]), smoother.survey.unselected[well.part].lattice
     if others.lateral is None:
         rows = [here[: int(number == well.part)] for number in range(len(others.survey.parts))]
         tables = others.scored(rows, Execution())
@@ -47,8 +50,8 @@ def _blind(neighbours: Neighbours, left_out: WellTrace) -> BlindWell:
         tile = around(lattice, slice(row, row + 1), slice(column, column + 1))
         tiles = [[tile] if n == well.part else [] for n in range(len(others.survey.parts))]
         tables = others.coupled(tiles, Execution())
-    states = tables[well.part][here][0].astype(float)
-    thickness = states[1:].reshape(len(zones.classes), -1).sum(axis=0)
+    states = tables[well.part][here][0, : len(zones.thicknesses)].astype(float)
+    thickness = states[1:].reshape(len(zones.likelihoods), -1).sum(axis=0)
     # With no zone as thickness 0, as the log of a dry well has it.
     levels = [np.clip((each - states[0]) / max(1 - states[0], 1e-9), 0, 1) for each in (0.1, 0.9)]
     given = thickness[:, None] / max(thickness.sum(), 1e-30)
@@ -60,11 +63,11 @@ def _blind(neighbours: Neighbours, left_out: WellTrace) -> BlindWell:
 
 
 def _shown(found: Study) -> Arrays:
-    """The model before and after, for a figure. Of several stacks, the first."""
-    setting, start, scoring = found.setting, found.start, found.neighbours.scoring
-    crop, axis, grid = setting.crop, setting.model.axis, start.basis.grid
-    count, after = crop.stop - crop.start, found.neighbours.zones
-    assert scoring.layering is not None
+    """Gather the model before and after learning, for a figure. Of several stacks, the first."""
+    problem, start, scoring = found.problem, found.problem.initial, found.smoother.scoring
+    crop, axis, grid = problem.crop, problem.model.axis, problem.grid
+    count, after = crop.stop - crop.start, scoring.zones
+    assert scoring.layering is not None and found.learned is not None
 
     def sd(covariance: Array) -> Array:
         return np.sqrt(np.diag(covariance))[:count]
@@ -74,11 +77,40 @@ def _shown(found: Study) -> Arrays:
         "layering": scoring.layering[:count],
         "sd_before": sd(start.covariance),
         "sd": sd(after.likelihood.model.data_covariance),
-        "top": setting.edges.top(grid.tops, axis.start_ms),
-        "top_before": start.prior.top / setting.edges.step,
-        "top_after": after.prior.top / setting.edges.step,
-        "thickness": grid.thicknesses * setting.edges.step,
-        "thickness_before": start.prior.thickness / setting.edges.step,
-        "thickness_after": after.prior.thickness / setting.edges.step,
-        "contrast_before": np.array([each.mean for each in start.contrasts]),
+        "top": problem.edges.top(grid.tops, axis.start_ms),
+        "top_before": start.prior.top / problem.edges.step,
+        "top_after": after.prior.top / problem.edges.step,
+        "thickness": grid.thicknesses * problem.edges.step,
+        "thickness_before": start.prior.thickness / problem.edges.step,
+        "thickness_after": after.prior.thickness / problem.edges.step,
+    } | _type_log(problem, found.learned.parameters)
+
+
+def _type_log(problem: ZoneProblem, fitted: FittedParameters) -> Arrays:
+    """Give ln impedance around the thickest well's zone: as logged, and as learned."""
+    wells = [each for each in problem.model.wells if each.log is not None]
+    if not wells:
+        return {}
+    well, initial = max(wells, key=lambda each: each.thickness_ms), problem.initial
+    assert well.log is not None
+    signs = np.array(problem.model.impedance.signs)
+    depths = np.arange(
+        -2 * problem.operator.period_ms, 2 * problem.operator.period_ms + well.thickness_ms, 0.5
+    )
+    learned = np.zeros(len(depths))
+    if initial.type_log is not None:
+        cells = initial.cell_values(fitted).reshape(len(signs), -1)
+        bounds, thickness = np.append(depths, depths[-1] + 0.5), np.array([well.thickness_ms])
+        learned += initial.type_log.operator.cells.shares(thickness, bounds)[0] @ (signs @ cells)
+    ends = [0, well.contact_ms or well.thickness_ms, well.thickness_ms]
+    for number, (top, base) in zip((well.class_number, problem.water), pairwise(ends), strict=True):
+        learned[(depths >= top) & (depths < base)] += (
+            signs @ fitted.contrasts[number].mean[: len(signs)]
+        )
+    logged = np.interp(depths, well.log[:, 0], well.log[:, 1], left=np.nan, right=np.nan)
+    return {
+        "depth": depths,
+        "logged": logged,
+        "type_log": learned + np.nanmean(logged - learned),
+        "zone": np.array([0, well.thickness_ms]),
     }

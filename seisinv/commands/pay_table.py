@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from seisinv.appraisal.pay import WIDTH, Pay
+from seisinv.appraisal.pay import WIDTH, PayQuantiles
 from seisinv.commands.zones import ZonesJob
 from seisinv.engine.job import Answer
 from seisinv.engine.passes import Solved, block_size, run_pass
 from seisinv.engine.run import Context
 from seisinv.engine.table import Tables, TraceTable
-from seisinv.learning.neighbours import IntoTables
+from seisinv.learning.smoother import IntoTables
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Status, Survey
 
@@ -23,7 +23,9 @@ class PayJob(ZonesJob):
     def pay(self, batch: Batch) -> Answer:
         posterior = self.posterior(batch)
         mapped = self.is_mapped(posterior)
-        pay = Pay.of(posterior, self.model.pays, self._edges, batch.origin_ms, mapped)
+        pay = PayQuantiles.of(
+            posterior, self._scoring.pay(posterior), self._edges, batch.origin_ms, mapped
+        )
         return Answer({"pay": pay.values}, counts={"left_out": int((~mapped).sum())})
 
     def tabulate(self, survey: Survey, context: Context) -> PayTable:

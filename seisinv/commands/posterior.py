@@ -170,10 +170,10 @@ class PosteriorJob(Job):
         """Whitened residuals, and with zones what the mixture needs."""
         if self._single_whitening is not None:
             with np.errstate(over="ignore", invalid="ignore"):
-                return self._single_whitening.after(self.residuals(batch)), None
+                return self._single_whitening.after(self.model.residuals(batch)), None
         if self._zones is None:
             return self.whitened(batch), None
-        weighed = self._zones(batch, self.residuals(batch))
+        weighed = self._zones(batch, self.model.residuals(batch))
         return weighed.evidence.whitened.values, weighed
 
     def _added_variance(self, batch: Batch, quantity: Quantity) -> Array | None:
@@ -183,7 +183,7 @@ class PosteriorJob(Job):
         """
         own, impedance = self._reported[quantity], self._reported[self.model.impedance]
         share = own.prior_variance / impedance.prior_variance if impedance.prior_variance else 1.0
-        level, gaps = share * batch.level_variance[:, None], self.gaps(batch)
+        level, gaps = share * batch.level_variance[:, None], self.model.gaps(batch)
         if gaps is None:
             return level if level.any() else None
         return level + gaps.added_variance(own.loading)

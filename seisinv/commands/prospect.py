@@ -8,7 +8,7 @@ import numpy as np
 
 from seisinv.appraisal import sites
 from seisinv.appraisal.draws import DRAWS, PROSPECT, Drawing, draw
-from seisinv.appraisal.pay import Pay
+from seisinv.appraisal.pay import PayQuantiles
 from seisinv.appraisal.realisations import Realisations
 from seisinv.appraisal.regions import Maps, inside_polygon
 from seisinv.appraisal.sections import marked_sections
@@ -17,6 +17,7 @@ from seisinv.appraisal.volumes import Volumes
 from seisinv.commands.pay_table import PayJob
 from seisinv.commands.zone_totals import BINS, Bins, why_no_area, why_no_maps, why_no_volume
 from seisinv.core.arrays import Array, Mask
+from seisinv.core.depth import to_metres
 from seisinv.core.lateral.fields import SmoothField
 from seisinv.engine.run import Context
 from seisinv.errors import ConfigError, InputError, ModelError
@@ -61,8 +62,8 @@ def prospect(
     _require_milliseconds(options.contact_ms, model, survey.parts[0])
     area, reason = _bin_area(survey.parts[0], options.width_m)
     mapping = _checked_mapping(model, survey, context)
-    assert model.velocity and model.metres_per_ms
-    part, metres = mapping.survey.parts[0], model.metres_per_ms
+    part, velocity, velocity_sd = mapping.survey.parts[0], model.velocity, options.velocity_sd
+    assert velocity
     job = PayJob(model, mapping.scoring, options.break_even, gives_verdict=False)
     table, left_out = job.tabulate(mapping.survey, context.stage(1, _STAGES))
     maps = Maps.of(table, part.lattice, inside, options.contact_ms)
@@ -73,19 +74,18 @@ def prospect(
     )
     realisations.write()
 
-    velocity_sd = options.velocity_sd / model.velocity
     chosen = sites.choose(maps, part.lattice, options.sites, options.site_spacing_m)
     appraise = sites.Appraisal(
-        drawing.errors, options.contact_ms, metres, velocity_sd, options.break_even, options.seed
+        drawing.errors, options.contact_ms, velocity, velocity_sd, options.break_even, options.seed
     )
-    tables = {"sites": appraise(part.file, chosen, Pay(table[chosen]))}
+    tables = {"sites": appraise(part.file, chosen, PayQuantiles(table[chosen]))}
     record: Record = {"trace": part.name, **dict.fromkeys(_VOLUME_FIELDS)}
     digest, volumes = _assumptions(model, mapping.survey, maps, options, left_out), None
     likely = float((maps.probability > 0.5).sum())
     if reason := reason or why_no_volume(model, likely, digest["mapped_traces"], left_out):
         digest["no_volume"] = reason
     else:
-        volumes = Volumes(sums, area, metres, velocity_sd, drawing.errors.unseen_ms, options.seed)
+        volumes = Volumes(sums, area, velocity, velocity_sd, drawing.errors.unseen_ms, options.seed)
         record |= volumes.record(PROSPECT)
         tables["volumes"] = volumes.by_region(digest["has_polygon"], options.contact_ms is not None)
         tables |= {"sources": volumes.by_source(), "exceedance": volumes.exceedance()}
@@ -106,16 +106,17 @@ def prospect(
         lattice=part.lattice,
         learned=mapping.learned,
         break_even=options.break_even,
-        map=ProspectMap(maps.expected * metres, maps.bodies, wells, options.polygon),
+        map=ProspectMap(to_metres(maps.expected, velocity), maps.bodies, wells, options.polygon),
         sections=sections,
     )
 
 
 def _drawing(mapping: Mapping, maps: Maps, options: ProspectOptions) -> Drawing:
-    assert mapping.study and mapping.study.learned and mapping.states
+    assert mapping.study and mapping.study.learned and mapping.messages
     lattice = mapping.survey.parts[0].lattice
     possible = sample_rows(lattice.traces[maps.probability > 0.02])
-    errors = SharedErrors.measure(mapping.study, possible, mapping.states(0, possible), options.tie)
+    states = mapping.messages(0, possible)[:, : len(mapping.scoring.zones.thicknesses)]
+    errors = SharedErrors.measure(mapping.study, possible, states, options.tie)
     ranges = np.divide(mapping.study.learned.lateral.range_m, spacing_m(lattice))
     field = SmoothField((ranges[0], ranges[1]), (options.seed, 0), DRAWS // 2)
     return Drawing(field, errors, options.contact_ms, options.realisations)
@@ -227,7 +228,7 @@ def _assumptions(
         "break_even": [options.break_even.thickness, options.break_even.unit],
         "velocity": [model.velocity, options.velocity_sd],
         "wells": [
-            [well.name, well.thickness_ms * (model.metres_per_ms or 0)] for well in model.wells
+            [well.name, to_metres(well.thickness_ms, model.velocity or 0)] for well in model.wells
         ],
         "contact_ms": options.contact_ms,
         "windows_ms": list(_windows_ms(model, part)),

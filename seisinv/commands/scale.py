@@ -55,14 +55,14 @@ class ScaleJob(Job):
             distance = squared_norms(self.whitened(batch))
             evidence = self._prior.log_evidence(distance, rank, self.linear.log_determinant)
         else:
-            scores = self._zone.score(self._zone.evidence(self.residuals(batch)))
+            scores = self._zone.score(self._zone.evidence(self.model.residuals(batch)))
             distance, evidence = scores.distance[0], scores.log_likelihood[0]
             rank, grid = np.ravel(scores.rank)[0], self._zone.grid
             if np.isinf(distance).any():
                 raise ModelError(OUTSIDE_RANGE)
             fields["top"] = self.model.edges.top(grid.top.repeat(len(batch)), batch.origin_ms)
             fields["base"] = self.model.edges.base(grid.base.repeat(len(batch)), batch.origin_ms)
-        if (gaps := self.gaps(batch)) is not None:
+        if (gaps := self.model.gaps(batch)) is not None:
             rank = rank - gaps.count * 1.0
         posterior = self._prior.updated(distance, rank)
         fields |= {
@@ -88,7 +88,7 @@ class ScaleJob(Job):
         density = {"s": s, "prior": self._prior.density(s), "posterior": posterior.density(s)}
         tables = {"scale_density": density}
         if self._candidates is not None:
-            scores = self._candidates.score(self._candidates.evidence(self.residuals(batch)))
+            scores = self._candidates.score(self._candidates.evidence(self.model.residuals(batch)))
             grid, updated = self._candidates.grid, self._prior.updated(scores.distance, scores.rank)
             b_model = np.asarray(updated.scale)[grid.zones, 0]
             tables["scale_by_zone"] = candidate_table(

@@ -143,7 +143,7 @@ class ZoneSimulateJob(SimulateJob):
 
     def _draws(self, batch: Batch) -> tuple[Array, Array, Weighed]:
         """Each trace's mean profile, and its draws."""
-        weighed, mixture = self._zones(batch, self.residuals(batch)), self._zones.mixture
+        weighed, mixture = self._zones(batch, self.model.residuals(batch)), self._zones.mixture
         window, evidence = self.axis.window, weighed.evidence
         no_zone = self._mean(batch, evidence.whitened.values)
         shift = mixture.average(evidence, weighed.weigh, with_variance=False).shift[:, window]

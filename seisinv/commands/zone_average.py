@@ -9,11 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.core.checks import Failure
 from seisinv.core.zones.grid import ZoneGrid
-from seisinv.core.zones.likelihood import Evidence, Scores
+from seisinv.core.zones.likelihood import Evidence
 from seisinv.core.zones.mixture import Weigh, ZoneMixture
-from seisinv.core.zones.posterior import ZoneModel
 from seisinv.core.zones.rounding import Rounding
 from seisinv.engine.job import fit_fields
 from seisinv.engine.run import Context
@@ -22,7 +20,7 @@ from seisinv.io.records import Columns
 from seisinv.learning.mapping import Mapping, map_zones
 from seisinv.model.model import Model
 from seisinv.model.priors import ElasticPrior
-from seisinv.model.scoring import Observed, Scoring
+from seisinv.model.scoring import Scoring
 from seisinv.survey.alignment import Alignment
 from seisinv.survey.blocks import Batch
 from seisinv.survey.layout import Part, Survey
@@ -47,14 +45,12 @@ def allowing_for_zones(model: Model) -> Model:
     """
     assert model.search is not None and isinstance(model.prior, ElasticPrior)
     grid, samples = model.search.grid(model.edges), np.arange(model.axis.size)
-    prior, of_thickness = model.even_prior(grid, model.edges), grid.thickness - grid.thicknesses[0]
-    given_zone = prior.thickness[of_thickness] / np.bincount(of_thickness)[of_thickness]
+    prior = model.even_prior(grid, model.edges)
     by_ends = np.zeros((len(samples), len(samples)))
-    by_ends[grid.top, grid.base - 1] = (1 - prior.p_no_zone) * given_zone
+    by_ends[grid.top, grid.base - 1] = (1 - prior.p_no_zone) * prior.by_zone(grid)
     spanned = by_ends.cumsum(axis=0)[:, ::-1].cumsum(axis=1)[:, ::-1]
     both_inside = spanned[np.minimum.outer(samples, samples), np.maximum.outer(samples, samples)]
-    contrasts = [each.contrast for each in model.classes]
-    moment = np.mean([np.outer(c.mean, c.mean) + c.covariance for c in contrasts], axis=0)
+    moment = np.mean([each.contrast.moment for each in model.classes], axis=0)
     return replace(model, prior=replace(model.prior, of_zones=np.kron(moment, both_inside)))
 
 
@@ -94,23 +90,18 @@ class ZoneAverage:
 
     def __call__(self, batch: Batch, residuals: Array) -> Weighed:
         """`residuals` have their muted samples filled."""
-        scoring, evidence = self._scoring, self.mixture.likelihood.evidence(residuals)
-        past_first = batch.attached[_PAST_FIRST]
+        scoring, past_first = self._scoring, batch.attached[_PAST_FIRST]
         if self._rounding is None:
-            missing = 0 if batch.muted is None else batch.muted.sum(axis=1)
-            observed = Observed(evidence, missing)
+            observed = scoring.observe(batch, residuals)
+            evidence = observed.evidence
         else:
             alignment = Alignment(residuals.shape[1], np.zeros(len(batch), np.intp), past_first)
-            aligned = alignment.shifted(alignment.with_margins(residuals))
-            observed = scoring.observe(scoring.centred(aligned), batch.muted)
-        posterior = scoring.posterior(observed, batch)
-        if scoring.fault:
-            posterior.fit.failure[:] = Failure.WHOLE_SURVEY
+            observed = scoring.observe(batch, alignment.shifted(alignment.with_margins(residuals)))
+            evidence = self.mixture.likelihood.evidence(residuals)
+        posterior = scoring.posterior(observed)
 
-        def weigh(traces: slice, scores: Scores) -> Array:
-            if isinstance(scoring.zones, ZoneModel):
-                return scoring.zones.probabilities(scores)
-            p = scoring.probabilities(observed.evidence[traces], batch.only(traces))
+        def weigh(traces: slice) -> Array:
+            p = scoring.probabilities(observed, traces).by_candidate
             return p if self._rounding is None else self._rounding(p, past_first[traces])
 
         fields = {"log_evidence": posterior.log_evidence, "p_no_zone": posterior.p_no_zone}

@@ -8,7 +8,6 @@ from scipy import special
 from seisinv.core.arrays import Array
 from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.posterior import ZonePosterior
-from seisinv.core.zones.states import StateModel
 from seisinv.io.records import Columns, joined
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.model import Model
@@ -39,35 +38,32 @@ def zone_detail(
     model: Model, scoring: Scoring, batch: Batch, break_even: BreakEven | None
 ) -> Detail:
     grid, edges, origin = scoring.zones.grid, scoring.edges, batch.origin_ms[0]
-    residual = model.linear.residuals(batch.values, batch.prior_mean)
-    observed = scoring.observe(scoring.centred(residual), batch.muted)
-    posterior = scoring.posterior(observed, batch)
-    by_class = [each.score(observed.evidence, grid.zones) for each in scoring.likelihoods]
+    observed = scoring.observe(batch)
+    posterior = scoring.posterior(observed)
+    by_class = [each.score(observed.evidence, grid.zones) for each in scoring.zones.likelihoods]
     logs = [each.log_likelihood[:, 0] for each in by_class]
     columns = {
         "log_likelihood": special.logsumexp(logs, axis=0, b=1 / len(logs)),
-        "probability": scoring.probabilities(observed.evidence, batch)[grid.zones, 0],
+        "probability": scoring.probabilities(observed).by_candidate[grid.zones, 0],
     }
     if not scoring.is_continuous:
         for name, other in _alternatives(model).items():
-            evidence = other.observe(residual, batch.muted).evidence
-            columns[f"probability_{name}"] = other.probabilities(evidence, batch)[grid.zones, 0]
+            p = other.probabilities(other.observe(batch)).by_candidate
+            columns[f"probability_{name}"] = p[grid.zones, 0]
     tables = {
         "zones": candidate_table(grid, edges, origin, **columns),
         "marginals": _marginals(scoring, posterior, origin),
     }
 
-    likeliest = by_class[posterior.by_class.sum(axis=(1, 2)).argmax()]
-    contrast = likeliest.contrast_mean[:, posterior.best[0]].ravel()
-    traces = {"data": batch.values[0]}
-    traces |= _fitted(model, scoring, residual, batch, posterior.best[0], contrast)
+    contrast = by_class[posterior.best_class[0]].contrast_mean[:, posterior.best]
+    traces = {"data": batch.values[0]} | _fitted(scoring, batch, posterior, contrast[..., 0])
     arrays = {name: in_columns(model, values) for name, values in traces.items()}
     arrays["data_positions"] = model.operator.data_positions(origin)
     if break_even is not None:
         step = edges.step * break_even.per_axis_unit
         arrays["profit"] = np.append(0, grid.thicknesses) * step - break_even.thickness
-        pays = posterior.p_zone * posterior.by_class[model.pays].sum(axis=0)[:, 0]
-        arrays["p_profit"] = np.append(max(1 - pays.sum(), 0), pays)
+        pay = scoring.pay(posterior)
+        arrays["p_profit"] = np.append(pay.p_nothing, pay.probabilities)
     return Detail(tables, arrays)
 
 
@@ -84,11 +80,8 @@ def _alternatives(model: Model) -> dict[str, Scoring]:
 
 
 def _marginals(scoring: Scoring, posterior: ZonePosterior, origin: float) -> Columns:
-    zones, grid, edges = scoring.zones, scoring.zones.grid, scoring.edges
-    prior = np.full(len(grid), 1 / len(grid))
-    if isinstance(zones, StateModel):
-        of_thickness = zones.prior.thickness[grid.thickness - grid.thicknesses[0]]
-        prior = of_thickness * np.exp(zones.classes[0].log_top)
+    grid, edges = scoring.zones.grid, scoring.edges
+    prior = scoring.zones.prior.by_zone(grid)
     values = {
         "top": edges.top(grid.tops, origin),
         "base": edges.base(grid.bases, origin),
@@ -107,13 +100,12 @@ def _marginals(scoring: Scoring, posterior: ZonePosterior, origin: float) -> Col
     )
 
 
-def _fitted(
-    model: Model, scoring: Scoring, residual: Array, batch: Batch, zone: int, contrast: Array
-) -> Arrays:
-    """What a zone gives in the data: alone, and with the layering around it."""
-    grid, linear = scoring.zones.grid, model.linear
-    top, base = grid.top[zone], grid.base[zone]
-    only = ZoneGrid(range(top, top + 1), range(base, base + 1))
-    alone = contrast @ model.operator.basis(only, scoring.edges).responses[:, 1]
+def _fitted(scoring: Scoring, batch: Batch, posterior: ZonePosterior, contrast: Array) -> Arrays:
+    """Give the best zone's response: alone, and with the layering around it."""
+    likelihood, linear = scoring.zones.likelihoods[posterior.best_class[0]], scoring.model.linear
+    residual = scoring.model.residuals(batch)
+    alone = np.zeros_like(residual)
+    alone[:, scoring.crop.columns] = likelihood.response(posterior.best, contrast)
     rest = linear.whitening.after(residual - alone) @ linear.loading @ linear.operator.T
-    return {"zone_alone": alone, "fitted": (batch.values - residual + alone + rest)[0]}
+    of_prior_mean = linear.forward.after(batch.prior_mean)
+    return {"zone_alone": alone[0], "fitted": (of_prior_mean + alone + rest)[0]}

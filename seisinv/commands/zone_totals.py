@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
+from seisinv.core.depth import to_metres
 from seisinv.model.model import Model
 from seisinv.model.scoring import Scoring
 from seisinv.survey.lattice import Lattice
@@ -93,5 +94,7 @@ def with_totals(
     if reason:
         digest["no_volume"] = reason
         return
-    digest["expected_volume"] = thickness * lattice.bin_area_m2 * (model.metres_per_ms or 1)
+    digest["expected_volume"] = lattice.bin_area_m2 * (
+        to_metres(thickness, model.velocity) if model.velocity else thickness
+    )
     digest["volume_unit"] = "m³" if model.velocity else f"m²·{model.axis.unit}"

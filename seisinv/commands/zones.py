@@ -5,15 +5,16 @@ import numpy as np
 from seisinv.commands.zone_tables import zone_detail
 from seisinv.commands.zone_totals import BINS, Bins, with_totals
 from seisinv.core.arrays import Array, Indices, Mask
-from seisinv.core.checks import Failure
+from seisinv.core.depth import to_metres
 from seisinv.core.zones import decision
-from seisinv.core.zones.posterior import ZonePosterior, quantiles, smooth_quantiles
+from seisinv.core.zones.posterior import ZonePosterior
+from seisinv.core.zones.quantiles import quantiles, smooth_quantiles
 from seisinv.engine.job import Answer, Job, fit_fields
 from seisinv.engine.run import Context, Outcome, mapped_lattice, run
 from seisinv.io.records import Columns
 from seisinv.learning.mapping import Mapping, map_zones
 from seisinv.model.model import Model
-from seisinv.model.scoring import Scoring, scoring_values
+from seisinv.model.scoring import Scoring
 from seisinv.model.zones import BreakEven
 from seisinv.results.base import Arrays, Detail
 from seisinv.results.inversion import DecisionResult, ZonesResult
@@ -56,15 +57,10 @@ class ZonesJob(Job):
         self._scoring, self._break_even, self._gives_verdict = scoring, break_even, gives_verdict
         self._edges, self._grid = scoring.edges, scoring.zones.grid
         self._says_little = scoring.says_little
-        self.values_per_trace = scoring_values(model, scoring)
+        self.values_per_trace = scoring.values_per_trace
 
     def posterior(self, batch: Batch) -> ZonePosterior:
-        scoring = self._scoring
-        centred = scoring.centred(self.linear.residuals(batch.values, batch.prior_mean))
-        posterior = scoring.posterior(scoring.observe(centred, batch.muted), batch)
-        if scoring.fault:
-            posterior.fit.failure[:] = Failure.WHOLE_SURVEY
-        return posterior
+        return self._scoring.posterior(self._scoring.observe(batch))
 
     def is_mapped(self, posterior: ZonePosterior) -> Mask:
         """The traces that get a recommendation, and that totals and horizon files cover."""
@@ -75,7 +71,8 @@ class ZonesJob(Job):
         return self._answer(batch, self.posterior(batch))
 
     def _answer(self, batch: Batch, posterior: ZonePosterior) -> Answer:
-        fields, mapped = self._summaries(posterior, batch.origin_ms), self.is_mapped(posterior)
+        paying, mapped = self._scoring.pay(posterior), self.is_mapped(posterior)
+        fields = self._summaries(posterior, paying, batch.origin_ms)
         maps = {
             "top": fields["mean_top"],
             "base": fields["mean_base"],
@@ -91,7 +88,7 @@ class ZonesJob(Job):
         at_edge = ~posterior.fit.rejected & (posterior.p_edge > decision.EDGE_LIMIT)
         counted = {"mapped": mapped, "zone": mapped & (posterior.p_zone > 0.5), "edge": at_edge}
         if self._break_even is not None:
-            fields |= self._decision(posterior, self._break_even, mapped)
+            fields |= self._decision(posterior, paying, self._break_even, mapped)
             maps["profit"] = fields["expected_profit"]
             counted["invest"] = np.ma.filled(fields["invest"], False)
             amounts["invest_bins"] = float(bins @ counted["invest"])
@@ -106,7 +103,7 @@ class ZonesJob(Job):
         find = smooth_quantiles if self._scoring.is_continuous else quantiles
         return find(marginal, values, tuple(level / 100 for level in levels))  # type: ignore[return-value]
 
-    def _summaries(self, posterior: ZonePosterior, origin_ms: Array) -> Columns:
+    def _summaries(self, posterior: ZonePosterior, pay: decision.Pay, origin_ms: Array) -> Columns:
         grid, edges = self._grid, self._edges
         thickness = grid.thicknesses @ posterior.thickness * edges.step
         spread = self._quantiles(posterior.thickness, grid.thicknesses, _LEVELS)
@@ -123,10 +120,9 @@ class ZonesJob(Job):
             given_zone = {name: np.where(ruled_out, np.nan, v) for name, v in given_zone.items()}
         expected, classes = {"expected_thickness": posterior.p_zone * thickness}, {}
         if self.model.classes[0].name is not None:
-            shares = posterior.p_zone * posterior.by_class.sum(axis=1)
+            shares = self._scoring.class_probabilities(posterior)
             classes = {f"p_{k.name}": p for k, p in zip(self.model.classes, shares, strict=True)}
-            paying = grid.thicknesses @ posterior.by_class[self.model.pays].sum(axis=0)
-            expected["expected_pay_thickness"] = posterior.p_zone * paying * edges.step
+            expected["expected_pay_thickness"] = pay.expected * edges.step
         return {
             "p_no_zone": posterior.p_no_zone,
             **classes,
@@ -138,9 +134,9 @@ class ZonesJob(Job):
         }
 
     def _also_in_metres(self, lengths: Columns) -> Columns:
-        if not (metres := self.model.metres_per_ms):
+        if not (velocity := self.model.velocity):
             return lengths
-        return lengths | {f"{name}_m": values * metres for name, values in lengths.items()}
+        return lengths | {f"{name}_m": to_metres(v, velocity) for name, v in lengths.items()}
 
     def for_section(self, batch: Batch) -> Answer:
         posterior, grid = self.posterior(batch), self._grid
@@ -153,11 +149,11 @@ class ZonesJob(Job):
             answer.fields[f"base_q{level}"] = self._edges.base(base, batch.origin_ms) * 1.0
         return answer
 
-    def _decision(self, posterior: ZonePosterior, break_even: BreakEven, mapped: Mask) -> Columns:
+    def _decision(
+        self, posterior: ZonePosterior, pay: decision.Pay, break_even: BreakEven, mapped: Mask
+    ) -> Columns:
         step = self._edges.step * break_even.per_axis_unit
-        outcome = decision.decide(
-            posterior, step, break_even.thickness, self.model.pays, self._scoring.is_continuous
-        )
+        outcome = decision.decide(pay, step, break_even.thickness, self._scoring.is_continuous)
         invest = outcome.expected_profit > 0
         fields: Columns = {
             "expected_profit": outcome.expected_profit,

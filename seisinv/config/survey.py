@@ -1,6 +1,6 @@
 """Settings of what is learned from a survey, and of a prospect on it."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -21,7 +21,8 @@ class Survey(Section, frozen=True):
     well_names: list[str] | None = None
     """`calibrate` keeps each well's name here, as its LAS file gives it."""
     well_logs: list[Source] | None = None
-    """`calibrate` keeps each well's tied log of time and ln impedance here, for figures."""
+    """`calibrate` keeps each well's tied log here, as the source of the type log: rows of time, ln
+    impedance and, with angles, ln Vp, ln Vs and ln density."""
 
 
 class Learned(Section, frozen=True):
@@ -34,13 +35,13 @@ class Learned(Section, frozen=True):
     independent_traces: Positive
     """The sample is worth this many independent traces."""
     contrast: list[list[Number]]
-    """Each class has this mean contrast."""
+    """Each class has this mean contrast. With a type log, three factors on that follow it."""
     contrast_covariance: list[list[list[Number]]]
     """Each class's contrast varies from trace to trace with this covariance."""
     p_no_zone: Probability
     """This is the prior probability of no zone."""
     class_shares: list[Probability]
-    """These are the prior probabilities of the classes, given that there is a zone."""
+    """These are the prior probabilities of the classes, and of any fluid contacts, given a zone."""
     top_ms: tuple[Position, NonNegative]
     """The prior of the top has this mean and standard deviation."""
     thickness_ms: tuple[Position, NonNegative]
@@ -53,10 +54,16 @@ class Learned(Section, frozen=True):
     """The backgrounds of adjacent traces have this correlation."""
     slope_ms_per_m: tuple[NonNegative, NonNegative]
     """The thickness typically changes at these rates, across inlines and along them."""
-    layering: Source
-    """All traces share this mean response of the layering."""
     covariance: Source
-    """Everything in a trace but the zone has this covariance."""
+    """All of a trace that no candidate explains has this covariance."""
+    architecture: Literal["cut", "squeeze", "erosion", "onlap"] | None = None
+    """The zone sits among its neighbouring beds in this way. With no logs there is none."""
+    corrections: Source | None = None
+    """The survey corrects the wells' type log by these numbers of standard deviations."""
+    layering: Source | None = None
+    """With no type log, all traces share this mean response of the layering."""
+    thickness_sd_ms: NonNegative = 0.0
+    """One trace alone usually gives the thickness with this standard deviation."""
     fault: str | None = None
     """This says why the model does not describe the survey, if it does not."""
 

@@ -2,5 +2,5 @@
 
 __version__ = "0.3.0"
 
-FORMAT_VERSION = 2
-"""Of saved configs and output folders. Format 2 only adds to format 1, which is read as it is."""
+FORMAT_VERSION = 3
+"""Of saved configs and output folders. Each only adds to the earlier ones, which open unchanged."""

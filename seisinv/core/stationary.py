@@ -4,16 +4,13 @@ import numpy as np
 from scipy import linalg
 
 from seisinv.core.arrays import Array
-
-_AS_SEEN = 0.2
-"""The share of the plain sample covariance. It knows the bright layers, but would take a dim
-sand for one of them."""
+from seisinv.core.tuning import TUNING
 
 _ENVELOPE_SAMPLES = 2.0
 
 
 def smoothed_covariance(scatter: Array, stacks: int = 1, is_stationary: bool = False) -> Array:
-    """`scatter` is a mean of outer products of traces, each with its stacks one after another."""
+    """Smooth a mean of outer products of traces, each with its stacks one after another."""
     if is_stationary:
         return _along_diagonals(scatter, stacks)
     variance = np.diag(scatter).reshape(stacks, -1)
@@ -23,13 +20,12 @@ def smoothed_covariance(scatter: Array, stacks: int = 1, is_stationary: bool = F
     # Half of the change in level over time, in the logarithm.
     level = np.tile(np.maximum(kernel @ power / kernel.sum(axis=1), 1e-6) ** 0.25, stacks)
     envelope = np.outer(level, level)
-    return (1 - _AS_SEEN) * envelope * _along_diagonals(
-        scatter / envelope, stacks
-    ) + _AS_SEEN * scatter
+    smooth = envelope * _along_diagonals(scatter / envelope, stacks)
+    return smooth + TUNING.sample_covariance * (scatter - smooth)
 
 
 def _along_diagonals(scatter: Array, stacks: int) -> Array:
-    """Sums over the length, and not over their own count, so that the result is a covariance."""
+    """Average each diagonal over the trace's whole length, which keeps the result a covariance."""
     samples = len(scatter) // stacks
     lags = np.subtract.outer(np.arange(samples), np.arange(samples)) + samples - 1
     blocks = scatter.reshape(stacks, samples, stacks, samples).swapaxes(1, 2)

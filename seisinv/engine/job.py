@@ -8,7 +8,6 @@ import numpy as np
 from seisinv.core.arrays import Array, Indices, squared_norms
 from seisinv.core.banded import Banded
 from seisinv.core.checks import Failure, Fit, assess_fit
-from seisinv.core.gaps import Gaps
 from seisinv.core.gaussian import LinearModel
 from seisinv.io.records import Columns
 from seisinv.model.model import Model
@@ -74,25 +73,15 @@ class Job:
     def first_stack(self, batch: Batch) -> Array:
         return batch.values[:, : self.model.operator.data_samples]
 
-    def gaps(self, batch: Batch) -> Gaps | None:
-        if batch.muted is None:
-            return None
-        return Gaps(self.linear, batch.muted, self.model.operator.stacks)
-
-    def residuals(self, batch: Batch) -> Array:
-        """From the prior mean, with muted samples filled by their mean given the rest."""
-        residuals, gaps = self.linear.residuals(batch.values, batch.prior_mean), self.gaps(batch)
-        return residuals if gaps is None else gaps.filled(residuals)
-
     def whitened(self, batch: Batch) -> Array:
-        return self.linear.whiten(self.residuals(batch))
+        return self.linear.whiten(self.model.residuals(batch))
 
     def loudness(self, batch: Batch) -> Callable[[Indices], Array]:
-        return lambda which: self.linear.loudness(self.residuals(batch.only(which)))
+        return lambda which: self.linear.loudness(self.model.residuals(batch.only(which)))
 
     def no_zone_fields(self, batch: Batch, whitened: Array) -> Columns:
         """How the model with no zone fits."""
-        distance, gaps = squared_norms(whitened).astype(float), self.gaps(batch)
+        distance, gaps = squared_norms(whitened).astype(float), self.model.gaps(batch)
         if (too_large := ~np.isfinite(distance)).any():  # For single precision.
             distance[too_large] = squared_norms(self.whitened(batch.only(too_large)))
         evidence, missing = self.linear.log_evidence(distance), 0 if gaps is None else gaps.count

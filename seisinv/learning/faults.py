@@ -4,22 +4,24 @@ The test is by rivals: the same model with the other polarity, another gain, or 
 is learned from the same traces, and none may find a clear zone that explains them much better.
 """
 
+import math
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from seisinv.core.arrays import Array
-from seisinv.core.learning import Expectation, Independent, Lesson, Start, learn
+from seisinv.core.learning.fitting import Fitted, Training, fit
+from seisinv.core.learning.parameters import Independent, InitialModel
+from seisinv.core.tuning import TUNING
+from seisinv.core.zones.likelihood import Contrast
+from seisinv.learning.problem import ZoneProblem, well_top
 from seisinv.learning.sample import Sample
-from seisinv.learning.setting import Setting, well_top
 from seisinv.learning.wells import WellTrace
 from seisinv.model.axis import EdgeAxis, Span
 from seisinv.model.model import Model
 from seisinv.survey.blocks import blocks_of
 from seisinv.survey.layout import Survey
 
-_RIVAL_TRACES, _RIVAL_SCORES, _RIVAL_ROUNDS = 500, 1_000_000, 6
+_RIVAL_TRACES, _RIVAL_SCORES = 500, 1_000_000
 _CLEAR = 4.5
 """The separation, in standard deviations, of a zone that layering does not imitate."""
 
@@ -41,9 +43,9 @@ _CLIPPED_TRACES = 0.02
 _RECALIBRATE = "Run `seisinv calibrate` on this seismic, or correct wavelet.gain."
 
 
-def fault_of_model(setting: Setting, survey: Survey) -> str | None:
-    """What needs no sample to be seen."""
-    model, search, axis = setting.model, setting.search, setting.model.axis
+def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
+    """Name a fault that can be seen without a sample of the traces."""
+    model, search, axis = problem.model, problem.search, problem.model.axis
     layering = np.sqrt(np.diag(model.prior.covariance(axis)).max())
     for each in model.classes:
         if each.contrast.size > max(2, 50 * layering):
@@ -75,10 +77,10 @@ def fault_of_model(setting: Setting, survey: Survey) -> str | None:
     return None
 
 
-def unseen_wells(wells: list[WellTrace], lesson: Lesson) -> str | None:
-    """Zones that were logged, and that neither their own traces nor any others show."""
+def unseen_wells(wells: list[WellTrace], p_no_zone: float) -> str | None:
+    """Name a well whose zone neither its own trace nor any other shows."""
     wet = [each for each in wells if each.well.thickness_ms]
-    if not wet or max(each.support for each in wet) > _SEEN or lesson.p_no_zone < _BARREN:
+    if not wet or max(each.support for each in wet) > _SEEN or p_no_zone < _BARREN:
         return None
     return (
         f"{wet[0].well.name} logged a zone, but neither its trace nor the survey shows one. Check "
@@ -88,7 +90,7 @@ def unseen_wells(wells: list[WellTrace], lesson: Lesson) -> str | None:
 
 
 def clipping(model: Model, survey: Survey, sample: Sample) -> str | None:
-    """Flat peaks at one level, in the samples that a zone needs."""
+    """Look for flat peaks at one level, in the samples that a zone needs."""
     assert survey.needed is not None
     for part, rows in zip(survey.unselected, sample.rows, strict=True):
         some = replace(part, is_aligned=False).subset(np.sort(rows[:_RIVAL_TRACES]))
@@ -105,105 +107,107 @@ def clipping(model: Model, survey: Survey, sample: Sample) -> str | None:
     return None
 
 
-class _Fit(NamedTuple):
-    start: Start
-    lesson: Lesson
-    expected: Expectation
-
-    @property
-    def is_clear(self) -> bool:
-        return self.expected.separation > _CLEAR and self.expected.p_no_zone.mean() < _BARREN
-
-    @property
-    def gain(self) -> float:
-        """Of its contrasts, in all."""
-        return float(np.linalg.norm([each.mean for each in self.lesson.contrasts]))
+def _is_clear(found: Fitted) -> bool:
+    return found.expected.separation > _CLEAR and found.expected.p_no_zone < _BARREN
 
 
-def rival(setting: Setting, sample: Sample, independent: Independent) -> str | None:
-    """Wells that were tied to this very seismic have settled its polarity and its event."""
-    axis, model = setting.model.axis, setting.model
-    per_sample = 1 + (setting.operator.period_ms < 7 * axis.step)
-    coarse = replace(setting, edges=EdgeAxis(axis, per_sample))
-    wide = _widened(coarse)
-    coarse = replace(coarse, crop=wide.crop) if _fits(coarse) else replace(setting, crop=wide.crop)
-    count = int(np.clip(_RIVAL_SCORES / len(wide.search.grid(wide.edges)), 60, _RIVAL_TRACES))
-    residuals = sample.residuals[:: -(-len(sample) // count), wide.crop.columns]
+def rival(problem: ZoneProblem, sample: Sample, independent: Independent) -> str | None:
+    """Name a rival model that explains the sample far better, if there is one.
 
-    def fitted(start: Start, factor: float = 1.0) -> _Fit:
-        contrasts = [each.times(factor) for each in start.contrasts]
-        start = replace(start, contrasts=contrasts, holds_presence=False)
-        return _Fit(start, *learn(start, residuals, independent, _RIVAL_ROUNDS))
-
-    start = coarse.start()
-    stated = fitted(start)
-    is_tied = model.well_gain is not None and any(well.top_ms for well in model.wells)
-    if is_tied and stated.is_clear:
+    Wells that were tied to this very seismic have settled its gain, its polarity and its event.
+    """
+    axis, model = problem.model.axis, problem.model
+    if model.well_gain is not None and any(well.top_ms for well in model.wells):
         return None
+    per_sample = 1 + (problem.operator.period_ms < 7 * axis.step)
+    coarse = replace(problem, edges=EdgeAxis(axis, per_sample))
+    wide = _widened(coarse)
+    coarse = coarse if _fits(coarse) else problem
+    coarse = replace(coarse, crop=wide.crop)
+    count = int(np.clip(_RIVAL_SCORES / len(wide.grid), 60, _RIVAL_TRACES))
+    training = Training(
+        sample.residuals[:: -(-len(sample) // count), wide.crop.columns], independent
+    )
 
-    def lead(other: _Fit, least: float = _BETTER_EACH) -> float:
+    def fitted(initial: InitialModel, factor: float = 1.0) -> Fitted:
+        contrasts, log = [each.times(factor) for each in initial.contrasts], initial.type_log
+        log = log._replace(mean=factor * log.mean) if log else None
+        initial = replace(initial, contrasts=contrasts, type_log=log, holds_presence=False)
+        return fit(initial, training, TUNING.trial_rounds)
+
+    start = coarse.initial
+    stated = fitted(start)
+
+    def lead(other: Fitted, least: float = _BETTER_EACH) -> float:
         each = float(np.mean(other.expected.log_evidence - stated.expected.log_evidence))
-        wins = each > max(least, _MUCH_BETTER / independent.variances) and other.is_clear
+        wins = each > max(least, _MUCH_BETTER / independent.variances) and _is_clear(other)
         return each if wins else 0.0
 
-    loudness = _loudness(stated.lesson.covariance + np.diag(stated.lesson.layering**2), start)
-    as_stated = np.linalg.norm([each.mean for each in start.contrasts]) or 1.0
+    def size(contrasts: list[Contrast]) -> float:
+        return float(
+            np.linalg.norm([each.mean[: problem.operator.parameters] for each in contrasts])
+        )
+
+    power = np.diag(stated.parameters.covariance) + stated.parameters.layering**2
+    loudness = float(np.median(power / np.diag(start.covariance)))
+    as_stated = size(start.contrasts) or 1.0
     causes: list[tuple[float, str]] = []
     for factor in (min(0.5, np.sqrt(loudness)), max(2.0, np.sqrt(loudness))):
         other = fitted(start, factor)
-        if not _CONTRAST.low < (ratio := other.gain / as_stated) < _CONTRAST.high:
+        if (
+            not _CONTRAST.low
+            < (ratio := size(other.parameters.contrasts) / as_stated)
+            < _CONTRAST.high
+        ):
             cause = f"The zones are {ratio:.2g} times as bright as the model says."
             # Learning follows a clear zone's contrast by itself, unless that is far off.
-            margin = lead(other, 4 * _BETTER_EACH if stated.is_clear else _BETTER_EACH)
+            margin = lead(other, 4 * _BETTER_EACH if _is_clear(stated) else _BETTER_EACH)
             causes.append((margin, f"{cause} Check zones.contrast. {_RECALIBRATE}"))
-    if not is_tied:
-        cause = "Zones of the opposite contrast explain the survey far better."
-        advice = "Check the polarity of the seismic and the sign of zones.contrast."
-        causes.append((lead(fitted(start, -1.0)), f"{cause} {advice}"))
-        other = fitted(wide.start())
-        if zone := _zone_if_outside(wide, other, setting):
-            place = f"{zone.low:+.0f} to {zone.high:+.0f} ms"
-            cause = f"A zone outside the ranges, at {place}, explains the survey far better."
-            advice = "Check that the horizon follows the right event, or widen the ranges."
-            causes.append((lead(other), f"{cause} {advice}"))
+    cause = "Zones of the opposite contrast explain the survey far better."
+    advice = "Check the polarity of the seismic and the sign of zones.contrast."
+    causes.append((lead(fitted(start, -1.0)), f"{cause} {advice}"))
+    other = fitted(wide.initial)
+    if zone := _zone_if_outside(wide, other, problem):
+        place = f"{zone.low:+.0f} to {zone.high:+.0f} ms"
+        cause = f"A zone outside the ranges, at {place}, explains the survey far better."
+        advice = "Check that the horizon follows the right event, or widen the ranges."
+        causes.append((lead(other), f"{cause} {advice}"))
     best, cause = max(causes, default=(0.0, ""))
     if best:
         return cause
-    if not stated.is_clear and not _LOUDNESS.low < loudness < _LOUDNESS.high:
+    if not _is_clear(stated) and not _LOUDNESS.low < loudness < _LOUDNESS.high:
         cause = f"The amplitudes are {np.sqrt(loudness):.2g} times what the model expects."
         return f"{cause} {_RECALIBRATE}"
     return None
 
 
-def _fits(setting: Setting) -> bool:
-    """Whether narrow ranges hold any of these edges."""
-    search, step = setting.search, setting.edges.step
+def _fits(problem: ZoneProblem) -> bool:
+    """Tell whether narrow ranges hold any of these edges."""
+    search, step = problem.search, problem.edges.step
     return min(np.ptp(search.top), np.ptp(search.base)) >= 2 * step and search.thickness is None
 
 
-def _loudness(covariance: Array, start: Start) -> float:
-    return float(np.median(np.diag(covariance) / np.diag(start.covariance)))
-
-
-def _widened(setting: Setting) -> Setting:
-    """By one and a half periods, as far as the window allows."""
-    axis, search, reach = setting.model.axis, setting.search, 1.5 * setting.operator.period_ms
+def _widened(problem: ZoneProblem) -> ZoneProblem:
+    """Widen the ranges by one and a half periods, as far as the window allows."""
+    axis, search, reach = problem.model.axis, problem.search, 1.5 * problem.operator.period_ms
     first, last = axis.start_ms, axis.start_ms + (axis.samples - 1) * axis.step
     top, base = (
         Span(max(span.low - reach, first), min(span.high + reach, last))
         for span in (search.top, search.base)
     )
     search = replace(search, top=top, base=base, thickness=None)
-    model = replace(setting.model, search=search)
-    return replace(setting, model=model, search=search, likely_top_ms=None)
+    model = replace(problem.model, search=search)
+    more, crop = math.ceil(reach / axis.step), problem.crop
+    crop = crop._replace(start=max(crop.start - more, 0), stop=min(crop.stop + more, crop.samples))
+    return replace(problem, model=model, search=search, crop=crop, likely_top_ms=None)
 
 
-def _zone_if_outside(wide: Setting, fit: _Fit, setting: Setting) -> Span | None:
-    """The mean top and base of the zones found, if most of them lie outside the stated ranges."""
-    grid, origin = fit.start.basis.grid, wide.model.axis.start_ms
-    weights = np.sum([each.sum(axis=1) for each in fit.expected.weights], axis=0)
+def _zone_if_outside(wide: ZoneProblem, found: Fitted, problem: ZoneProblem) -> Span | None:
+    """Give the mean top and base of the zones found, if most lie outside the stated ranges."""
+    grid, origin = wide.grid, wide.model.axis.start_ms
+    weights = found.expected.shares.sum(axis=0) + 1e-300
     tops, bases = wide.edges.top(grid.top, origin), wide.edges.base(grid.base, origin)
-    search, slack = setting.search, wide.edges.step / 2
+    search, slack = problem.search, wide.edges.step / 2
     inside = (tops > search.top.low - slack) & (tops < search.top.high + slack)
     inside &= (bases > search.base.low - slack) & (bases < search.base.high + slack)
     if weights @ inside > weights.sum() / 2:

@@ -4,20 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seisinv.core.arrays import Array, squared_norms
+from seisinv.core.arrays import Array, Indices, squared_norms
 from seisinv.core.lateral.coupling import Coupling, Direction
-from seisinv.core.learning import Independent
+from seisinv.core.learning.parameters import Independent
 from seisinv.core.stationary import smoothed_covariance
-from seisinv.core.zones.states import StateModel
+from seisinv.core.tuning import TUNING
+from seisinv.core.zones.quantiles import smooth_quantiles
+from seisinv.learning.problem import ZoneProblem
 from seisinv.learning.sample import Pairs, Sample
-from seisinv.learning.setting import Setting, step_precision
 from seisinv.model.learned import Lateral
+from seisinv.model.operators import WaveletOperator
 from seisinv.model.scoring import Scoring
 from seisinv.survey.lattice import Lattice
 from seisinv.survey.layout import Survey
 
 _NOMINAL_SPACING_M = 25.0
-"""Between traces that carry no coordinates. No result depends on it."""
+"""The distance between traces that carry no coordinates. No result depends on it."""
 
 _FEWEST_PAIRS = 10
 
@@ -39,17 +41,17 @@ def spacing_m(lattice: Lattice) -> Array:
     return np.array(lattice.spacing_m or (_NOMINAL_SPACING_M, _NOMINAL_SPACING_M))
 
 
-def background_reach(setting: Setting, sample: Sample, pairs: list[Pairs]) -> Reach:
-    """Of what matters to a zone: how well each trace matches a reflection, all down the window."""
-    columns, axis = setting.crop.columns, setting.model.axis
+def background_reach(problem: ZoneProblem, sample: Sample, pairs: list[Pairs]) -> Reach:
+    """Measure how alike traces are in what matters to a zone: their match with a reflection."""
+    columns, axis = problem.crop.columns, problem.model.axis
     mean = sample.residuals.mean(axis=0)
     centred = (sample.residuals - mean)[:, columns]
-    scatter = smoothed_covariance(centred.T @ centred / len(centred), setting.crop.stacks, True)
+    scatter = smoothed_covariance(centred.T @ centred / len(centred), problem.crop.stacks, True)
     scatter += (1e-3 * np.diag(scatter).mean() + 1e-200) * np.eye(len(scatter))
-    times = axis.margin + np.arange(setting.crop.start, setting.crop.stop, dtype=float)
-    contrast = setting.model.classes[0].contrast
+    times = axis.margin + np.arange(problem.crop.start, problem.crop.stop, dtype=float)
+    contrast = problem.model.classes[0].contrast
     along = contrast.mean if contrast.mean.any() else contrast.sd
-    responses = np.tensordot(along, setting.operator.edge_responses(times), 1)[:, columns]
+    responses = np.tensordot(along, problem.operator.edge_responses(times), 1)[:, columns]
     filters = np.linalg.solve(scatter, responses.T)
 
     def correlation(pair: Pairs) -> float:
@@ -69,14 +71,14 @@ def background_reach(setting: Setting, sample: Sample, pairs: list[Pairs]) -> Re
 
 
 def measure(scoring: Scoring, survey: Survey, reach: Reach, pairs: list[Pairs]) -> Lateral:
-    """The slope is taken over a quarter of the range, so that noise does not pass for it."""
+    """Measure how fast thickness changes.
+
+    The slope is taken over a quarter of the range, so that noise does not pass for it.
+    """
     zones, spacing = scoring.zones, spacing_m(survey.unselected[0].lattice)
-    assert isinstance(zones, StateModel)
 
     def posterior(residuals: Array) -> Array:
-        return zones.alone(
-            zones.log_likelihood(zones.likelihood.evidence(scoring.centred(residuals)))
-        )
+        return zones.states_alone(zones.likelihood.evidence(scoring.centred(residuals)))
 
     slopes = np.full(2, scoring.edges.step / 2)
     for direction in (0, 1):
@@ -92,28 +94,44 @@ def measure(scoring: Scoring, survey: Survey, reach: Reach, pairs: list[Pairs]) 
     return Lateral((ranges[0], ranges[1]), reach.adjacent, (float(slopes[0]), float(slopes[1])))
 
 
-def coupling_for(lattice: Lattice, lateral: Lateral, scoring: Scoring) -> Coupling:
-    zones, spacing = scoring.zones, spacing_m(lattice)
-    assert isinstance(zones, StateModel)
+def thickness_sd_ms(scoring: Scoring, sample: Sample) -> float:
+    """Give the median width of the thickness at traces alone that probably have a zone."""
+    zones = scoring.zones
+    found = zones.posterior(zones.likelihood.evidence(scoring.centred(sample.residuals[::3])))
+    low, high = smooth_quantiles(found.thickness, zones.grid.thicknesses, (0.16, 0.84))
+    median = np.quantile((high - low) / 2, 0.5, weights=found.p_zone + 1e-9, method="inverted_cdf")
+    return float(median * scoring.edges.step)
+
+
+def couplings_for(
+    lattice: Lattice, lateral: Lateral, scoring: Scoring
+) -> tuple[Coupling, Coupling]:
+    """Give the coupling of states, and that of tops.
+
+    Tops count from picks that may jitter, so they are coupled only loosely: enough to keep a trace
+    from leaving its neighbours for another event.
+    """
+    zones, spacing, operator = scoring.zones, spacing_m(lattice), scoring.model.operator
+    assert isinstance(operator, WaveletOperator)
     ranges = np.maximum(np.divide(lateral.range_m, spacing), 1)
-    slopes = spacing * lateral.slope_ms_per_m / scoring.edges.step
-    directions = [Direction(ranges[d], slopes[d]) for d in ((1, 0) if lattice.is_cube else (1,))]
     # A thickness has the errors of two edges.
-    precision = (
-        zones.prior.classes @ [step_precision(each.likelihood) for each in zones.classes] / 2
-    )
-    return Coupling.of(
-        directions,
-        lateral.correlation,
-        float(precision) + 1e-12,
-        zones.thicknesses,
-        zones.class_numbers,
+    precision = zones.prior.classes @ [each.edge_precision for each in zones.likelihoods] / 2
+
+    def coupling(slopes_ms: Array, values: Indices, classes: Indices) -> Coupling:
+        slopes = slopes_ms / scoring.edges.step
+        ways = [Direction(ranges[d], slopes[d]) for d in ((1, 0) if lattice.is_cube else (1,))]
+        return Coupling.of(ways, lateral.correlation, float(precision) + 1e-12, values, classes)
+
+    jitter, tops = np.full(2, TUNING.top_step_periods * operator.period_ms), zones.grid.tops
+    return (
+        coupling(spacing * lateral.slope_ms_per_m, zones.thicknesses, zones.class_numbers),
+        coupling(jitter, tops, np.zeros_like(tops)),
     )
 
 
 def background_correlation(
     lattice: Lattice, lateral: Lateral, rows: Array, columns: Array
 ) -> Array:
-    """Between traces that lie so many rows and columns apart."""
+    """Give the correlation of traces that lie so many rows and columns apart."""
     ranges = np.divide(lateral.range_m, spacing_m(lattice))
     return np.exp(-np.pi * ((rows / ranges[0]) ** 2 + (columns / ranges[1]) ** 2))

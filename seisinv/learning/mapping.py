@@ -10,7 +10,7 @@ from seisinv.engine.run import Context
 from seisinv.model.learned import Learned
 from seisinv.model.model import Model
 from seisinv.model.operators import WaveletOperator
-from seisinv.model.scoring import STATES, Scoring
+from seisinv.model.scoring import MESSAGES, Scoring
 from seisinv.survey.layout import Survey
 
 if TYPE_CHECKING:
@@ -23,16 +23,16 @@ class Mapping(NamedTuple):
     survey: Survey
     """With all that scoring needs of its blocks."""
     study: "Study | None" = None
-    states: "Tables | None" = None
+    messages: "Tables | None" = None
 
     @property
     def learned(self) -> Learned | None:
         """What is worth keeping for later runs."""
-        return self.study.learned if self.study and self.study.setting.model.learns else None
+        return self.study.learned if self.study and self.scoring.model.learns else None
 
 
 def is_survey(model: Model, survey: Survey) -> bool:
-    """Whether there is more to go by than each trace alone, and a wavelet to place edges with."""
+    """Tell whether there is more to go by than each trace alone, and a wavelet to place edges."""
     if not isinstance(model.operator, WaveletOperator) or not (model.learns or model.couples):
         return False
     has_company = any(part.file.count > 1 for part in survey.unselected) or bool(model.wells)
@@ -46,15 +46,14 @@ def map_zones(model: Model, survey: Survey, context: Context) -> Mapping:
     from seisinv.learning.study import study
 
     found = study(model, survey, context)
-    neighbours = found.neighbours
-    states = neighbours.states(context.execution)
-    return Mapping(
-        neighbours.scoring, neighbours.survey.with_attached(STATES, states), found, states
-    )
+    smoother = found.smoother
+    messages = smoother.messages(context.execution)
+    attached = smoother.survey.with_attached(MESSAGES, messages)
+    return Mapping(smoother.scoring, attached, found, messages)
 
 
 def needing_zone(model: Model, survey: Survey) -> Survey:
-    """A trace that is muted where a zone may lie, or just beside that, gets no result."""
+    """Mark the samples where a zone may lie: a trace that is muted there gets no result."""
     if not isinstance(model.operator, WaveletOperator):
         return survey
     assert model.search is not None

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices, squared_norms
-from seisinv.core.gaps import Gaps
 from seisinv.model.model import Model
 from seisinv.survey.blocks import blocks_of
 from seisinv.survey.layout import Status, Survey
@@ -21,16 +20,13 @@ _WILD = 25
 
 
 def read_residuals(model: Model, survey: Survey, part: int, rows: Indices) -> Array:
-    """From the prior mean, for some rows of an input in any order. NaN where there are none."""
+    """Read the residuals of some rows of an input, in any order, with NaN where there are none."""
     distinct, places = np.unique(rows, return_inverse=True)
     some = survey.unselected[part].subset(distinct)
     found = np.full((len(distinct), model.linear.samples), np.nan)
     for block in blocks_of(replace(survey, attached={}), some, model.mean, _READ_TOGETHER):
         batch = block.load()[0]
-        residuals = model.linear.residuals(batch.values, batch.prior_mean)
-        if batch.muted is not None:
-            residuals = Gaps(model.linear, batch.muted, model.operator.stacks).filled(residuals)
-        found[np.searchsorted(distinct, batch.rows)] = residuals
+        found[np.searchsorted(distinct, batch.rows)] = model.residuals(batch)
     return found[places]
 
 
@@ -46,7 +42,7 @@ class Pairs(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """It depends on the traces' places alone, and not on their order or on what is selected."""
+    """A random sample of traces, which depends on their places and not on order or selection."""
 
     rows: list[Indices]
     """By input."""
@@ -75,7 +71,7 @@ class Sample:
         return len(self.residuals)
 
     def pairs(self, model: Model, survey: Survey) -> list[Pairs]:
-        """For each direction and lag at which the survey has some."""
+        """Read pairs of traces, for each direction and lag at which the survey has some."""
         share = min(1.0, _ANCHORS / len(self))
         limit = _WILD * np.median(squared_norms(self.residuals))
         found: dict[tuple[int, int], list[Array]] = {}

@@ -1,16 +1,17 @@
-"""What a survey as a whole says of its model: the lesson of a sample, and any fault."""
+"""Learn the model from sampled traces, and check its fit to the survey as a whole."""
 
 import zlib
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from seisinv.core.learning import Start, learn
+from seisinv.core.tuning import TUNING
 from seisinv.engine.run import Context
 from seisinv.learning import faults, lateral
-from seisinv.learning.neighbours import Neighbours
+from seisinv.learning.architectures import best_fit
+from seisinv.learning.problem import ZoneProblem
 from seisinv.learning.sample import Sample
-from seisinv.learning.setting import Setting
+from seisinv.learning.smoother import LateralSmoother
 from seisinv.learning.wells import well_traces
 from seisinv.model.learned import Learned
 from seisinv.model.model import Model
@@ -19,7 +20,7 @@ from seisinv.survey.layout import Survey
 FEWEST_TRACES = 30
 """With fewer, nothing is learned or measured."""
 
-_SAMPLE_TRACES, _SAMPLE_SCORES, _ROUNDS = 1200, 1_500_000, 12
+_SAMPLE_TRACES, _SAMPLE_SCORES = 1200, 1_500_000
 _CHEAP_SCORES = 30_000_000
 """Candidates times traces, up to which edges are made finer than two to a sample."""
 
@@ -28,77 +29,83 @@ _CHEAP_SCORES = 30_000_000
 class Study:
     """What a survey as a whole says of its model."""
 
-    setting: Setting
-    start: Start
-    sample: Sample
+    problem: ZoneProblem
     learned: Learned | None
-    """`None` with too few traces. Its lesson is used only if the model learns."""
-    neighbours: Neighbours
+    """`None` with too few traces. Its parameters are used only if the model learns."""
+    smoother: LateralSmoother
 
 
 def study(model: Model, survey: Survey, context: Context) -> Study:
-    """Of a survey that is `needing_zone`."""
+    """Learn from a survey, or take what was stored for it, and prepare to score all its traces."""
     survey = survey.aligned()
-    setting = Setting.of(model, survey)
-    start, traces = setting.start(), sum(len(part.rows) for part in survey.unselected)
+    problem, traces = ZoneProblem.of(model, survey), sum(len(p.rows) for p in survey.unselected)
     if traces < _SAMPLE_TRACES:
-        setting = setting.refined(setting.scoring(start, start.lesson()), _SAMPLE_SCORES / traces)
-        start = setting.start()
-    size = int(np.clip(_SAMPLE_SCORES / len(start.basis.grid), 150, _SAMPLE_TRACES))
+        problem = problem.refined(problem.scoring(), _SAMPLE_SCORES / traces)
+    size = int(np.clip(_SAMPLE_SCORES / len(problem.grid), 150, _SAMPLE_TRACES))
     sample = Sample.of(model, survey, size)
-    fault = faults.clipping(model, survey, sample) or faults.fault_of_model(setting, survey)
+    fault = faults.clipping(model, survey, sample) or faults.fault_of_model(problem, survey)
     learned = None
     if len(sample) >= FEWEST_TRACES:
-        key = _key(setting, start, sample)
+        key = _key(problem, sample)
         is_stored = model.learned is not None and model.learned.key == key
-        learned = model.learned if is_stored else _learn(setting, start, survey, sample, key)
-    lesson = learned.lesson if learned and model.learns else start.lesson()
-    setting = setting.refined(
-        setting.scoring(start, setting.in_edges(lesson)), _CHEAP_SCORES / traces
-    )
-    start = setting.start()
-    scoring = setting.scoring(
-        start, setting.in_edges(lesson), fault or (learned.fault if learned else None)
-    )
-    wells = well_traces(model, survey, scoring) if model.couples and not scoring.fault else []
-    if unseen := faults.unseen_wells(wells, lesson):
+        learned = model.learned if is_stored else _learn(problem, survey, sample, key)
+    fitted = None
+    if learned and model.learns:
+        problem, fitted = replace(problem, architecture=learned.architecture), learned.parameters
+    problem = problem.refined(problem.scoring(fitted), _CHEAP_SCORES / traces)
+    scoring = replace(problem.scoring(fitted), fault=fault or (learned.fault if learned else None))
+    wells = well_traces(problem, survey, scoring) if model.couples and not scoring.fault else []
+    if unseen := faults.unseen_wells(wells, scoring.zones.prior.p_no_zone):
         scoring, wells = replace(scoring, fault=unseen), []
-    neighbours = Neighbours(
-        model,
-        survey,
-        scoring,
-        learned.lateral if learned and model.couples else None,
-        wells,
-        context.folder.path if context.folder else None,
-    )
-    return Study(setting, start, sample, learned, neighbours)
+    couples = learned.lateral if learned and model.couples else None
+    folder = context.folder.path if context.folder else None
+    level_sd = learned.thickness_sd_ms * level_share(learned, len(wells)) if learned else 0.0
+    smoother = LateralSmoother(survey, scoring, couples, wells, level_sd, folder)
+    return Study(problem, learned, smoother)
 
 
-def _learn(setting: Setting, start: Start, survey: Survey, sample: Sample, key: str) -> Learned:
-    model = setting.model
-    pairs = sample.pairs(model, survey)
-    reach = lateral.background_reach(setting, sample, pairs)
+def level_share(learned: Learned, wells: int) -> float:
+    """Give the error in thickness that all traces share, as a part of one trace's own error.
+
+    The beds around a zone are seen on their own only at wells and where there is no zone. If the
+    floor follows the base, not even that ground can be told from a thin zone.
+    """
+    if learned.architecture and learned.architecture.is_draped:
+        return float(TUNING.draped_level / np.sqrt(max(wells, 1)))
+    dry = learned.independent_traces / 4 * learned.parameters.p_no_zone
+    return float(np.sqrt(TUNING.common_error / (dry + wells + 0.4 / TUNING.shared_by_box)))
+
+
+def _learn(problem: ZoneProblem, survey: Survey, sample: Sample, key: str) -> Learned:
+    pairs = sample.pairs(problem.model, survey)
+    reach = lateral.background_reach(problem, sample, pairs)
     independent = reach.independent(sample)
-    lesson, _ = learn(start, sample.residuals[:, setting.crop.columns], independent, _ROUNDS)
-    scoring = setting.scoring(start, lesson if model.learns else start.lesson())
+    problem, final = best_fit(problem, survey, sample.residuals, independent)
+    fitted = problem.in_ms(final)
+    scoring = problem.scoring(fitted if problem.model.learns else None)
     return Learned(
         key,
         len(sample),
         independent.variances,
-        setting.in_ms(lesson),
+        problem.architecture,
+        fitted,
         lateral.measure(scoring, survey, reach, pairs),
-        faults.rival(setting, sample, independent),
+        lateral.thickness_sd_ms(scoring, sample),
+        faults.rival(problem, sample, independent),
     )
 
 
-def _key(setting: Setting, start: Start, sample: Sample) -> str:
-    """A checksum of all that learning depends on."""
-    model, prior = setting.model, start.prior
-    contrasts = [np.append(each.mean, each.covariance) for each in start.contrasts]
-    flags = [start.holds_presence, start.holds_thickness, model.learns, model.well_gain is None]
-    numbers = [start.covariance, start.basis.responses, *contrasts, prior.states, prior.top, flags]
+def _key(problem: ZoneProblem, sample: Sample) -> str:
+    """Make a checksum of all that learning depends on."""
+    model, initial, prior = problem.model, problem.initial, problem.initial.prior
+    contrasts = [np.append(each.mean, each.covariance) for each in initial.contrasts]
+    flags = [initial.holds_presence, initial.holds_thickness, model.learns, model.well_gain is None]
+    numbers = [initial.covariance, initial.steps.responses, *contrasts, prior.states, prior.top]
+    for well in model.wells:
+        zone = [well.thickness_ms, well.top_ms or 0, well.contact_ms or 0, well.class_number]
+        numbers += [np.array(each) for each in (zone, well.row, well.log) if each is not None]
     checksum = 0
-    for values in (*numbers, sample.residuals, [sample.live_traces]):
+    for values in (*numbers, flags, model.pays, sample.residuals, [sample.live_traces]):
         given = np.asarray(values, float)
         size = np.abs(given).max() or 1.0
         # To five digits of the largest, so that another machine's rounding seldom changes it.

@@ -1,7 +1,8 @@
-"""What wells say of the traces around them.
+"""What wells say of the traces at and around them.
 
-At a well the thickness is known, and so is the background: it is the trace less the logged zone.
-Neighbours share that background in part, so that part is taken off them.
+In learning, those traces are labelled with the logged zone. In the map, the well's own trace has
+that zone, and so its background is known: it is the trace less the zone's response. Neighbours
+share that background in part, so that part is taken off them.
 """
 
 from dataclasses import dataclass
@@ -9,61 +10,97 @@ from dataclasses import dataclass
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.core.zones.states import StateModel
+from seisinv.core.learning.fitting import Labelled
+from seisinv.core.zones.weights import Messages
 from seisinv.learning.lateral import background_correlation
+from seisinv.learning.problem import ZoneProblem, well_top
 from seisinv.learning.sample import read_residuals
 from seisinv.model.learned import Lateral
-from seisinv.model.model import Model
 from seisinv.model.scoring import Scoring
 from seisinv.model.zones import WellZone
 from seisinv.survey.lattice import Lattice
 from seisinv.survey.layout import Survey
 
 _UNSHARED = 0.03
-"""Of a well's background. It keeps close wells that disagree from swinging the map."""
+"""The share of a well's background that is its own. It keeps close wells that disagree from
+swinging the map."""
+
+_TOP_SD_PERIODS = 1 / 16
+"""How far a tied top may lie from the seismic's, at a well and the traces beside it."""
 
 
 @dataclass(frozen=True)
 class WellTrace:
     well: WellZone
-    states: Array
-    """Probabilities whose mean is the logged thickness."""
+    label: Messages
+    """Its states are probabilities whose mean is the logged thickness."""
     background: Array
+    """For the whole window, with 0 outside the samples that are scored."""
     support: float
     """The trace's log-likelihood of the logged zone, less that of no zone."""
 
 
-def well_traces(model: Model, survey: Survey, scoring: Scoring) -> list[WellTrace]:
-    """Of the wells whose traces are live. Of several at one trace, the first counts."""
+def _between(value: float, knots: Array) -> Array:
+    """Share a unit between the two knots on either side of a value, so that its mean is kept."""
+    place = np.interp(value, knots, np.arange(len(knots)))
+    return np.maximum(1 - np.abs(np.arange(len(knots)) - place), 0)
+
+
+def label(problem: ZoneProblem, survey: Survey, well: WellZone) -> Messages:
+    """Give what a well logged as probabilities of states and weights of tops, for one trace."""
+    grid, fills = problem.grid, problem.fills
+    thickness = _between(well.thickness_ms / problem.edges.step, np.append(0.0, grid.thicknesses))
+    own = sorted((f.share, n) for n, f in enumerate(fills) if f.upper == well.class_number)
+    shares, numbers = map(np.array, zip(*own, strict=True))
+    by_fill = np.zeros(len(fills))
+    by_fill[numbers] = _between(
+        well.contact_ms / well.thickness_ms if well.contact_ms else 1, shares
+    )
+    top = np.ones(len(grid.tops))
+    if (top_ms := well_top(well, survey)) is not None:
+        sd = _TOP_SD_PERIODS * problem.operator.period_ms / problem.edges.step
+        top = np.exp(-np.minimum(0.5 * ((grid.tops - problem.top_in_edges(top_ms)) / sd) ** 2, 20))
+    states = np.append(thickness[0], np.outer(by_fill, thickness[1:]))
+    return Messages(states[:, None].astype(np.float32), top[:, None].astype(np.float32))
+
+
+def labelled_traces(problem: ZoneProblem, survey: Survey) -> Labelled | None:
+    """Label each well's trace, and those that touch it, with its zone."""
+    residuals, labels = [], []
+    for well in problem.model.wells:
+        lattice = survey.unselected[well.part].lattice
+        row, column = divmod(int(lattice.cells[well.row]), lattice.shape[1])
+        near = lattice.traces[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+        read = read_residuals(problem.model, survey, well.part, near[near >= 0])
+        live = read[np.isfinite(read).all(axis=1)][:, problem.crop.columns]
+        if len(live):
+            residuals.append(live)
+            labels += [label(problem, survey, well)] * len(live)
+    if not labels:
+        return None
+    joined = Messages(*map(np.hstack, zip(*labels, strict=True)))
+    return Labelled(np.vstack(residuals), joined, len(residuals))
+
+
+def well_traces(problem: ZoneProblem, survey: Survey, scoring: Scoring) -> list[WellTrace]:
+    """Describe the wells whose traces are live. Of several at one trace, the first counts."""
     zones = scoring.zones
     found: dict[tuple[int, int], WellTrace] = {}
-    assert isinstance(zones, StateModel)
-    for well in model.wells:
-        residual = scoring.centred(read_residuals(model, survey, well.part, np.array([well.row])))
+    for well in problem.model.wells:
+        residual = read_residuals(problem.model, survey, well.part, np.array([well.row]))
         if not np.isfinite(residual).all():
             continue
-        states = _logged_states(zones, well.thickness_ms / scoring.edges.step, well.class_number)
-        evidence = zones.likelihood.evidence(residual)
-        p, logs = (
-            zones.probabilities(evidence, states[:, None]),
-            zones.log_likelihood(evidence)[:, 0],
+        evidence, known = (
+            zones.likelihood.evidence(scoring.centred(residual)),
+            label(problem, survey, well),
         )
-        own = zones.classes[well.class_number].likelihood
-        responses = np.tensordot(own.contrast.mean, own.basis.responses, 1)
-        zone = zones.grid.at_edges(p[zones.grid.zones]).T @ responses
-        support = float(logs[states.argmax()] - logs[0])
-        trace = WellTrace(well, states, (residual - zone)[0], support)
-        found.setdefault((well.part, well.row), trace)
+        left = evidence.whitened.values - zones.mean_response(zones.probabilities(evidence, known))
+        background = np.zeros(residual.shape[1])
+        background[scoring.crop.columns] = zones.likelihood.model.colour(left)[0]
+        logs = zones.local_likelihood(evidence).states[:, 0]
+        support = float(logs[known.states.argmax()] - logs[0])
+        found.setdefault((well.part, well.row), WellTrace(well, known, background, support))
     return list(found.values())
-
-
-def _logged_states(zones: StateModel, thickness: float, class_number: int) -> Array:
-    """The two states on either side of a thickness in edges share it."""
-    own = np.flatnonzero(np.isin(zones.class_numbers, (-1, class_number)))
-    place = np.interp(thickness, zones.thicknesses[own], np.arange(len(own)))
-    states = np.zeros(len(zones.thicknesses), np.float32)
-    states[own] = np.maximum(1 - np.abs(np.arange(len(own)) - place), 0)
-    return states
 
 
 @dataclass(frozen=True)
@@ -74,20 +111,21 @@ class Kriging:
     lateral: Lateral
     wells: list[WellZone]
 
+    def _correlation(self, part: int, rows: Indices) -> Array:
+        """Give that of some traces with each well, which is 0 for a well in another input."""
+        lattice, found = self.lattices[part], np.zeros((len(rows), len(self.wells)))
+        here = np.array(np.divmod(lattice.cells[rows], lattice.shape[1]), float)
+        for number, well in enumerate(self.wells):
+            if well.part == part:
+                there = np.divmod(lattice.cells[[well.row]], lattice.shape[1])
+                found[:, number] = background_correlation(lattice, self.lateral, *(here - there))
+        return found
+
     def __call__(self, part: int, rows: Indices) -> Array:
-        """(rows, wells)."""
-        lattice, shares = self.lattices[part], np.zeros((len(rows), len(self.wells)))
-        own = [number for number, well in enumerate(self.wells) if well.part == part]
-        at_wells = np.array([self.wells[number].row for number in own], np.intp)
+        """Give the shares at some traces of one input, (rows, wells)."""
+        among = np.vstack([self._correlation(w.part, np.array([w.row])) for w in self.wells])
+        return self._correlation(part, rows) @ np.linalg.inv(among + _UNSHARED * np.eye(len(among)))
 
-        def correlation(some: Indices) -> Array:
-            here, there = (
-                np.divmod(lattice.cells[each], lattice.shape[1]) for each in (some, at_wells)
-            )
-            apart = (np.subtract.outer(a, b) * 1.0 for a, b in zip(here, there, strict=True))
-            return background_correlation(lattice, self.lateral, *apart)
-
-        if own:
-            among = correlation(at_wells)
-            shares[:, own] = correlation(rows) @ np.linalg.inv(among + _UNSHARED * np.eye(len(own)))
-        return shares
+    def unexplained(self, part: int, rows: Indices) -> Array:
+        """Give the share of each trace's background that its nearest well does not show."""
+        return 1 - self._correlation(part, rows).max(axis=1, initial=0) ** 2

@@ -1,10 +1,9 @@
 """What a survey has taught, in ms and metres."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from seisinv.core.learning import Lesson
+from seisinv.core.learning.parameters import FittedParameters
+from seisinv.core.zones.type_log import Architecture
 
 
 @dataclass(frozen=True)
@@ -25,8 +24,12 @@ class Learned:
     """Of the traces and the model that it was learned from."""
     traces: int
     independent_traces: float
-    lesson: "Lesson"
-    """With its moments in ms."""
+    architecture: Architecture | None
+    """That of the type log, or `None` for the bare box."""
+    parameters: FittedParameters
+    """With the moments in ms."""
     lateral: Lateral
+    thickness_sd_ms: float
+    """The usual sd of the thickness at one trace alone."""
     fault: str | None
     """Why the model does not describe the survey as a whole, if it does not."""

@@ -1,19 +1,19 @@
 """The model: all that does not depend on the values of one trace."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from seisinv.core.arrays import Indices, Mask
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.elastic import ELASTIC, IMPEDANCE, ONLY_PARAMETER, Quantity
+from seisinv.core.gaps import Gaps
 from seisinv.core.gaussian import LinearModel
 from seisinv.core.scale import InverseGamma
-from seisinv.core.zones.fit import FitTest
 from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import ZoneLikelihood
 from seisinv.core.zones.posterior import ZoneModel
-from seisinv.core.zones.states import StateModel, ZonePrior
+from seisinv.core.zones.prior import ZonePrior
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, ProfileAxis
 from seisinv.model.learned import Learned
@@ -21,6 +21,7 @@ from seisinv.model.operators import Operator
 from seisinv.model.priors import Noise, Prior
 from seisinv.model.zones import WellZone, ZoneClass, ZoneSearch
 from seisinv.survey.background import Background, SharedMean
+from seisinv.survey.blocks import Batch
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,6 @@ class Model:
         return not (self.is_relative or is_zero)
 
     @property
-    def metres_per_ms(self) -> float | None:
-        """Of thickness, in two-way time."""
-        return None if self.velocity is None else self.velocity / 2000
-
-    @property
     def pays(self) -> Mask:
         """For each class."""
         return np.array([each.pays for each in self.classes])
@@ -107,6 +103,19 @@ class Model:
             prior[own, own] += self.mean_variance
         noise = self.noise.covariance(self.operator.data_samples)
         return LinearModel(self.operator.matrix(), prior, noise)
+
+    def gaps(self, batch: Batch) -> Gaps | None:
+        if batch.muted is None:
+            return None
+        return Gaps(self.linear, batch.muted, self.operator.stacks)
+
+    def residuals(self, batch: Batch) -> Array:
+        """Give what every command compares with its model: the traces less the prior mean's.
+
+        Muted samples are filled by their mean given the rest.
+        """
+        residuals, gaps = self.linear.residuals(batch.values, batch.prior_mean), self.gaps(batch)
+        return residuals if gaps is None else gaps.filled(residuals)
 
     def require_contrast(self) -> None:
         if any(not each.contrast.size for each in self.classes):
@@ -124,19 +133,14 @@ class Model:
         ]
 
     def even_prior(self, grid: ZoneGrid, edges: EdgeAxis) -> ZonePrior:
-        """Even over classes and candidates, but for a stated prior of the thickness."""
+        """Give a prior that is even over classes and zones, but for a stated thickness."""
         assert self.search is not None
-        thickness = self.search.stated_thickness(grid.thicknesses * edges.step)
-        if thickness is None:
-            thickness = np.bincount(grid.thickness - grid.thicknesses[0]) / len(grid)
-        classes, top = (np.full(count, 1 / count) for count in (len(self.classes), len(grid.tops)))
-        return ZonePrior(self.search.p_no_zone, classes, thickness, top)
+        even = ZonePrior.even(grid, self.search.p_no_zone, len(self.classes))
+        stated = self.search.stated_thickness(grid.thicknesses * edges.step)
+        return even if stated is None else replace(even, thickness=stated)
 
-    def zone_model(self) -> ZoneModel | StateModel:
-        """For each trace alone, under the model as it is written."""
+    def zone_model(self) -> ZoneModel:
+        """Give the zone model for each trace alone, under the model as it is written."""
         assert self.search is not None
         grid = self.search.grid(self.edges)
-        likelihoods = self.likelihoods(grid)
-        if len(likelihoods) == 1 and self.search.thickness is None:
-            return ZoneModel(likelihoods[0], self.search.p_no_zone)
-        return StateModel(likelihoods, self.even_prior(grid, self.edges), FitTest())
+        return ZoneModel(self.likelihoods(grid), self.even_prior(grid, self.edges))

@@ -11,7 +11,8 @@ from seisinv import limits
 from seisinv.core import wavelet
 from seisinv.core.arrays import Array
 from seisinv.core.elastic import USUAL_VS_VP, reflection_weights
-from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.basis import StepBasis
+from seisinv.core.zones.grid import ZoneGrid
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, ProfileAxis
 
@@ -81,8 +82,8 @@ class MatrixOperator:
     def matrix(self) -> Array:
         return self.values
 
-    def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> ZoneBasis:
-        return ZoneBasis.between_samples(grid, self.values)
+    def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> StepBasis:
+        return StepBasis.between_samples(grid, self.values)
 
 
 @dataclass(frozen=True)
@@ -154,9 +155,9 @@ class WaveletOperator:
         means = [np.average(frequencies, weights=each**2) for each in amplitudes]
         return float(self.step_ms / np.mean(means))
 
-    def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> ZoneBasis:
+    def basis(self, grid: ZoneGrid, edges: EdgeAxis) -> StepBasis:
         rises = self.edge_responses(edges.in_samples(grid.edges))
-        return ZoneBasis(grid, rises[:, :1] - rises)
+        return StepBasis(grid, rises[:, :1] - rises)
 
     def edge_responses(self, edges: Array) -> Array:
         """To a unit rise at each edge, given in model samples; (parameters, edges, data)."""

@@ -1,21 +1,25 @@
 """How the zones of a run are scored: each trace alone, or under what the survey has taught."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
+from seisinv.core.checks import Failure
 from seisinv.core.gaps import Gaps
-from seisinv.core.zones.likelihood import Evidence, ZoneLikelihood
-from seisinv.core.zones.posterior import ZoneModel, ZonePosterior
-from seisinv.core.zones.states import StateModel
+from seisinv.core.zones.decision import Pay
+from seisinv.core.zones.likelihood import Evidence
+from seisinv.core.zones.posterior import Probabilities, ZoneModel, ZonePosterior
+from seisinv.core.zones.prior import Fill
+from seisinv.core.zones.weights import Messages
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.model import Model
 from seisinv.survey.blocks import Batch
 
-STATES = "states"
-"""The attachment that holds each trace's probabilities of states, given its neighbours."""
+MESSAGES = "messages"
+"""The attachment that holds each trace's probabilities of states, and then its weights of tops."""
 
 
 class Crop(NamedTuple):
@@ -39,83 +43,94 @@ class Crop(NamedTuple):
 
 
 class Observed(NamedTuple):
+    """A batch of traces, ready to be scored."""
+
     evidence: Evidence
     missing: Indices | int
     """The count of each trace's muted samples."""
+    messages: Messages | None
 
 
 @dataclass(frozen=True)
 class Scoring:
-    zones: ZoneModel | StateModel
+    model: Model
+    zones: ZoneModel
+    fills: list[Fill]
+    """What each of the zone model's classes holds."""
     edges: EdgeAxis
     crop: Crop
     layering: Array | None = None
     is_continuous: bool = False
-    """Whether an edge stands for all times near it."""
+    """Whether an edge stands for all times near it, as it does on a survey."""
     fault: str | None = None
     """Why the model does not describe the survey as a whole, if it does not."""
-    least_separation: float = 1.0
-    """In standard deviations. Nearer to no zone than this, a zone is found by the prior alone."""
 
     @classmethod
     def alone(cls, model: Model) -> "Scoring":
         samples, stacks = model.operator.data_samples, model.operator.stacks
-        return cls(model.zone_model(), model.edges, Crop(0, samples, samples, stacks))
-
-    @property
-    def likelihoods(self) -> list[ZoneLikelihood]:
-        """One for each class."""
-        if isinstance(self.zones, StateModel):
-            return [each.likelihood for each in self.zones.classes]
-        return [self.zones.likelihood]
+        fills = [Fill(number, number) for number in range(len(model.classes))]
+        crop = Crop(0, samples, samples, stacks)
+        return cls(model, model.zone_model(), fills, model.edges, crop)
 
     @property
     def separation(self) -> float:
         """How far the data of a well-seen zone lie from those of no zone."""
-        return max(float(np.quantile(each.separation, 0.9)) for each in self.likelihoods)
+        return max(float(np.quantile(each.separation, 0.9)) for each in self.zones.likelihoods)
 
     @property
     def says_little(self) -> bool:
-        """Whether the prior would decide, whatever the data."""
-        zones = self.zones.likelihood
-        return not zones.is_constrained and self.separation < self.least_separation
+        """Whether the prior would decide, whatever the data. Learning needs the clearer zone."""
+        least = 2.0 if self.is_continuous else 1.0
+        return not self.zones.likelihood.is_constrained and self.separation < least
+
+    @property
+    def values_per_trace(self) -> int:
+        """What a trace costs while it is scored, for the size of blocks."""
+        zones, grid = self.zones, self.zones.grid
+        if zones.is_factorised and not self.is_continuous:
+            return self.model.axis.size + len(grid.tops) + len(grid.bases) + len(grid) // 100
+        by_edge = self.model.operator.parameters * len(grid.edges)
+        return 3 * self.model.linear.samples + 3 * len(zones.thicknesses) + by_edge
 
     def centred(self, residuals: Array) -> Array:
-        """From residuals of whole windows to those that are scored."""
+        """Cut residuals of whole windows to the samples that are scored, less any shared trace."""
         cropped = residuals[:, self.crop.columns]
         return cropped if self.layering is None else cropped - self.layering
 
-    def observe(self, centred: Array, muted: Indices | None) -> Observed:
-        likelihood = self.zones.likelihood
-        if muted is None:
-            return Observed(likelihood.evidence(centred), 0)
-        gaps = Gaps(likelihood.model, self.crop.muted(muted), self.crop.stacks)
-        return Observed(likelihood.evidence(gaps.filled(centred)), gaps.count)
+    def observe(self, batch: Batch, residuals: Array | None = None) -> Observed:
+        """`residuals` take the place of the batch's own, where a caller has adjusted them."""
+        centred = self.centred(self.model.residuals(batch) if residuals is None else residuals)
+        likelihood, messages = self.zones.likelihood, None
+        if MESSAGES in batch.attached:
+            rows = np.ascontiguousarray(batch.attached[MESSAGES].T)
+            messages = Messages(*np.split(rows, [len(self.zones.thicknesses)]))
+        if batch.muted is None:
+            return Observed(likelihood.evidence(centred), 0, messages)
+        gaps = Gaps(likelihood.model, self.crop.muted(batch.muted), self.crop.stacks)
+        return Observed(likelihood.evidence(gaps.filled(centred)), gaps.count, messages)
 
-    def posterior(self, observed: Observed, batch: Batch) -> ZonePosterior:
-        if isinstance(self.zones, StateModel):
-            return self.zones.posterior(*observed, states_of(batch))
-        return self.zones.posterior(*observed)
+    def posterior(self, observed: Observed) -> ZonePosterior:
+        posterior = self.zones.posterior(*observed)
+        if self.fault:
+            posterior.fit.failure[:] = Failure.WHOLE_SURVEY
+        return posterior
 
-    def probabilities(self, evidence: Evidence, batch: Batch) -> Array:
-        """Of every candidate, "no zone" too, (candidates, traces)."""
-        if isinstance(self.zones, StateModel):
-            return self.zones.probabilities(evidence, states_of(batch))
-        return self.zones.probabilities(self.zones.likelihood.score(evidence))
+    def probabilities(self, observed: Observed, traces: slice = np.s_[:]) -> Probabilities:
+        evidence, _, messages = observed
+        return self.zones.probabilities(evidence[traces], messages and messages.only(traces))
 
+    @cached_property
+    def pay_shares(self) -> Array:
+        """The part of each fill's thickness that pays."""
+        pays = self.model.pays
+        return np.array(
+            [f.share * pays[f.upper] + (1 - f.share) * pays[f.lower] for f in self.fills]
+        )
 
-def scoring_values(model: Model, scoring: Scoring) -> int:
-    """What a trace costs while it is scored, for the size of blocks."""
-    grid, classes = scoring.zones.grid, len(scoring.likelihoods)
-    if not isinstance(scoring.zones, StateModel):
-        return model.axis.size + len(grid.tops) + len(grid.bases) + len(grid) // 100
-    parameters = len(scoring.zones.likelihood.contrast.mean)
-    return (
-        3 * model.linear.samples
-        + 3 * classes * len(grid.thicknesses)
-        + parameters * len(grid.edges)
-    )
+    def pay(self, posterior: ZonePosterior) -> Pay:
+        return Pay.of(posterior, self.pay_shares)
 
-
-def states_of(batch: Batch) -> Array | None:
-    return np.ascontiguousarray(batch.attached[STATES].T) if STATES in batch.attached else None
+    def class_probabilities(self, posterior: ZonePosterior) -> Array:
+        """Give the chance that each class is found at the zone's top, (classes, traces)."""
+        is_top = np.arange(len(self.model.classes))[:, None] == [each.upper for each in self.fills]
+        return posterior.p_zone * (is_top @ posterior.by_class.sum(axis=1))

@@ -4,8 +4,9 @@ import numpy as np
 
 from seisinv.config import schema
 from seisinv.config.schema import Settings, required, with_exercise_defaults
+from seisinv.core.depth import to_metres
 from seisinv.core.zones.likelihood import Contrast
-from seisinv.core.zones.shapes import Moments
+from seisinv.core.zones.prior import Moments
 from seisinv.errors import ConfigError, printable
 from seisinv.model.axis import EdgeAxis, ProfileAxis, Span
 from seisinv.model.model import Model
@@ -66,7 +67,9 @@ def build_search(zones: schema.Zones, axis: ProfileAxis, is_needed: bool) -> Zon
 def build_break_even(settings: Settings, model: Model) -> BreakEven | None:
     stated, axis = settings.decision, model.axis
     if stated.break_even_m is not None:
-        return BreakEven(stated.break_even_m, "m", required(model.metres_per_ms, "zones.velocity"))
+        return BreakEven(
+            stated.break_even_m, "m", to_metres(1.0, required(model.velocity, "zones.velocity"))
+        )
     if stated.break_even is not None:
         return BreakEven(axis.require_length(stated.break_even, "decision.break_even"), axis.unit)
     return None

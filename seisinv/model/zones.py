@@ -8,7 +8,7 @@ from seisinv import limits
 from seisinv.core.arrays import Array
 from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import Contrast
-from seisinv.core.zones.shapes import Moments
+from seisinv.core.zones.prior import Moments
 from seisinv.errors import ConfigError
 from seisinv.model.axis import EdgeAxis, Span
 
@@ -35,6 +35,10 @@ class WellZone:
     top_ms: float | None
     """In the seismic's time, if the well was tied."""
     class_number: int = 0
+    contact_ms: float | None = None
+    """How far below the top its class gives way to one that does not pay."""
+    log: Array | None = None
+    """Rows of ms below the top, ln impedance and, with angles, ln Vp, ln Vs and ln density."""
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def test_a_zone_where_the_log_does_not_match_is_warned_of():
     trace = np.loadtxt(made.trace)
     trace[:110, 1] = 0.5 * trace[:-111:-1, 1]
     np.savetxt(made.trace, trace)
-    assert "ties, but not around its zone" in tie(made, 1100).warnings[-1]
+    assert "ties, but not around its zone" in " ".join(tie(made, 1100).warnings)
 
 
 def test_l_30_has_its_own_gain_at_each_bed(public):

@@ -15,7 +15,7 @@ from seisinv.calibration.tie.equations import WellEquations, WellNoise, WellStac
 from seisinv.calibration.tie.fitting import Fitter
 from seisinv.calibration.tie.search import TieData, search_windows
 from seisinv.calibration.tie.wavelet_prior import Equations
-from seisinv.calibration.wells.site import logged_thickness_ms
+from seisinv.calibration.wells.site import untied_zone
 from seisinv.calibration.wells.times import read_well
 from seisinv.calibration.wells.warp import Warp
 from seisinv.config.values import Source
@@ -188,7 +188,7 @@ def test_a_zone_is_logged_in_seismic_time(contrast, thickness, seed):
     assert abs(well.logged_contrast - contrast) < 3 * well.logged_contrast_error < 0.1
     assert well.logged_velocity == settings.zones.velocity
     assert well.logged_velocity == pytest.approx(2000 * np.ptp(depths) / thickness, rel=0.02)
-    assert logged_thickness_ms(well, settings) == pytest.approx(thickness, abs=0.1)
+    assert untied_zone(well, settings, STEP).thickness_ms == pytest.approx(thickness, abs=0.1)
 
 
 def test_a_zone_by_its_tops_and_a_dry_well(cli):

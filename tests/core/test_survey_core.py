@@ -11,14 +11,15 @@ from seisinv.core.gaps import Gaps
 from seisinv.core.gaussian import DataModel, LinearModel
 from seisinv.core.lateral.coupling import Coupling, Direction, along_columns
 from seisinv.core.lateral.fields import SmoothField
-from seisinv.core.learning import Independent, Start, learn
-from seisinv.core.zones.fit import FitTest
-from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.learning.fitting import Training, fit
+from seisinv.core.learning.parameters import Independent, InitialModel
+from seisinv.core.zones.basis import StepBasis
+from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
-from seisinv.core.zones.posterior import smooth_quantiles
+from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.prior import Fill, Moments, ZonePrior, bell
+from seisinv.core.zones.quantiles import smooth_quantiles
 from seisinv.core.zones.rounding import Rounding
-from seisinv.core.zones.shapes import Moments, bell
-from seisinv.core.zones.states import StateModel, ZonePrior
 from seisinv.survey.alignment import MARGIN, Alignment
 from tests import reference
 
@@ -27,10 +28,10 @@ from tests import reference
 def test_an_uneven_prior_equals_a_dense_sum(seed):
     rng = np.random.default_rng(seed)
     grid, covariance = ZoneGrid(range(2, 7), range(4, 11)), reference.random_covariance(rng, 14, 14)
-    basis = ZoneBasis(grid, rng.normal(size=(1, len(grid.edges), 14)))
+    basis = StepBasis(grid, rng.normal(size=(1, len(grid.edges), 14)))
     top, thickness = (rng.dirichlet(np.ones(len(each))) for each in (grid.tops, grid.thicknesses))
     likelihood = ZoneLikelihood(DataModel(covariance), basis, Contrast.of(-0.7, 0.3))
-    zones = StateModel([likelihood], ZonePrior(0.3, np.ones(1), thickness, top), FitTest())
+    zones = ZoneModel([likelihood], ZonePrior(0.3, np.ones(1), thickness, top), is_fast=True)
     trace = rng.normal(size=14)
 
     dense = []
@@ -48,7 +49,7 @@ def test_an_uneven_prior_equals_a_dense_sum(seed):
     evidence = likelihood.evidence(trace[None])
     posterior, p = zones.posterior(evidence), dense / dense.sum()
     # The sums over tops are in single precision.
-    np.testing.assert_allclose(zones.probabilities(evidence)[:, 0], p, atol=1e-5)
+    np.testing.assert_allclose(zones.probabilities(evidence).by_candidate[:, 0], p, atol=1e-5)
     assert posterior.log_evidence[0] == pytest.approx(np.log(dense.sum()), abs=1e-4)
     assert posterior.best[0] == p[:-1].argmax()
     for found, expected in zip(
@@ -63,13 +64,13 @@ def test_an_uneven_prior_equals_a_dense_sum(seed):
 
 def test_a_chain_equals_the_sum_over_all_its_paths():
     rng = np.random.default_rng(0)
-    told, links = rng.random((5, 3)), rng.random((3, 3))
+    local, links = rng.random((5, 3)), rng.random((3, 3))
     links += links.T
     marginals = np.zeros((5, 3))
     for path in product(range(3), repeat=5):
-        weight = told[range(5), path].prod() * links[path[:-1], path[1:]].prod()
+        weight = local[range(5), path].prod() * links[path[:-1], path[1:]].prod()
         marginals[range(5), path] += weight
-    found = told * along_columns(told[:, None], links)[:, 0]
+    found = local * along_columns(local[:, None], links)[:, 0]
     np.testing.assert_allclose(found / found.sum(1)[:, None], marginals / marginals.sum(1)[:, None])
 
 
@@ -98,22 +99,21 @@ def test_where_nothing_is_seen_coupling_leaves_the_prior():
 def test_learning_recovers_a_known_model_from_a_wrong_one():
     rng, grid, count = np.random.default_rng(0), ZoneGrid(range(14, 24), range(16, 36)), 800
     rises = wavelet.ricker(np.arange(50) - grid.edges[:, None] + 0.0, 9)
-    basis = ZoneBasis(grid, (rises[0] - rises)[None])
+    basis = StepBasis(grid, (rises[0] - rises)[None])
     covariance = 0.03 * correlation_matrix("gaussian", 50, 3) + 0.01 * np.eye(50)
     layering, has_zone = 0.2 * np.sin(np.arange(50) / 2), rng.random(count) < 0.3
     top, thickness = rng.integers(17, 21, count), rng.integers(4, 11, count)
     zones = -1.5 * (basis.responses[0, top + thickness - 14] - basis.responses[0, top - 14])
     traces = rng.multivariate_normal(layering, covariance, count) + has_zone[:, None] * zones
     even = [np.full(len(each), 1 / len(each)) for each in (grid.thicknesses, grid.tops)]
-    start = Start(
-        basis, 0.1 * np.eye(50), [Contrast.of(-2, 0.4)], ZonePrior(0.5, np.ones(1), *even)
-    )
-    lesson, _ = learn(start, traces, Independent(count, count), 12)
-    assert lesson.p_no_zone == pytest.approx(1 - has_zone.mean(), abs=0.02)
-    assert lesson.contrasts[0].mean[0] == pytest.approx(-1.5, rel=0.03)
-    assert (lesson.top.mean, lesson.thickness.mean) == pytest.approx((18.5, 7), abs=0.3)
-    np.testing.assert_allclose(lesson.layering, layering, atol=0.04)
-    np.testing.assert_allclose(lesson.covariance, covariance, atol=0.006)
+    prior = ZonePrior(0.5, np.ones(1), *even)
+    initial = InitialModel(basis, 0.1 * np.eye(50), [Contrast.of(-2, 0.4)], [Fill(0, 0)], prior)
+    fitted = fit(initial, Training(traces, Independent(count, count)), 12).parameters
+    assert fitted.p_no_zone == pytest.approx(1 - has_zone.mean(), abs=0.02)
+    assert fitted.contrasts[0].mean[0] == pytest.approx(-1.5, rel=0.03)
+    assert (fitted.top.mean, fitted.thickness.mean) == pytest.approx((18.5, 7), abs=0.3)
+    np.testing.assert_allclose(fitted.layering, layering, atol=0.04)
+    np.testing.assert_allclose(fitted.covariance, covariance, atol=0.006)
 
 
 @pytest.mark.parametrize("moments", [Moments(20, 3), Moments(8, 6), Moments(45, 4)])

@@ -4,12 +4,15 @@ from scipy import stats
 
 from seisinv.core.gaussian import LinearModel, square_root
 from seisinv.core.scale import InverseGamma
-from seisinv.core.zones.decision import decide
-from seisinv.core.zones.grid import ZoneBasis, ZoneGrid
+from seisinv.core.zones.basis import StepBasis
+from seisinv.core.zones.decision import Pay, decide
+from seisinv.core.zones.factorised import FactorisedSums
+from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
 from seisinv.core.zones.mixture import ZoneMixture
 from seisinv.core.zones.posterior import ZoneModel
-from seisinv.core.zones.weights import FactorisedWeights, sum_scores
+from seisinv.core.zones.prior import ZonePrior
+from seisinv.core.zones.weights import ZoneWeights
 from seisinv.errors import ModelError
 from tests import reference
 
@@ -22,8 +25,11 @@ RANKS = {
 }
 
 
-def weigh(zones):
-    return lambda traces, scores: zones.probabilities(scores)
+ALL_PAYS = np.ones(1)
+
+
+def weigh(zones, evidence):
+    return lambda traces: zones.probabilities(evidence[traces]).by_candidate
 
 
 def random_problem(seed, kind, contrast_sd, scale, p_none=0.5, with_zone=True):
@@ -43,7 +49,7 @@ def random_problem(seed, kind, contrast_sd, scale, p_none=0.5, with_zone=True):
     model = LinearModel(operator, prior, noise)
     likelihood = ZoneLikelihood(
         model,
-        ZoneBasis.between_samples(grid, operator),
+        StepBasis.between_samples(grid, operator),
         Contrast.of(contrast, contrast_sd),
         scale and InverseGamma(*scale),
     )
@@ -51,7 +57,7 @@ def random_problem(seed, kind, contrast_sd, scale, p_none=0.5, with_zone=True):
     dense = reference.dense_zones(
         operator, prior, noise, trace, zones, contrast, contrast_sd, p_none, scale
     )
-    return ZoneModel(likelihood, p_none), trace[None], dense
+    return ZoneModel([likelihood], ZonePrior.even(grid, p_none)), trace[None], dense
 
 
 @pytest.mark.parametrize("scale", [None, (2.5, 1.5)])
@@ -67,7 +73,7 @@ def test_fast_formulas_equal_dense_densities(kind, contrast_sd, scale):
         evidence = zones.likelihood.evidence(trace)
         scores = zones.likelihood.score(evidence)
         np.testing.assert_allclose(scores.log_likelihood[:, 0], log_likelihood, atol=1e-7)
-        np.testing.assert_allclose(zones.probabilities(scores)[:, 0], p, atol=1e-8)
+        np.testing.assert_allclose(zones.probabilities(evidence).by_candidate[:, 0], p, atol=1e-8)
 
         posterior, given = zones.posterior(evidence), p[:-1] / p[:-1].sum()
         assert posterior.p_no_zone[0] == pytest.approx(p[-1], abs=1e-8)
@@ -83,14 +89,14 @@ def test_fast_formulas_equal_dense_densities(kind, contrast_sd, scale):
         assert posterior.p_edge[0] == pytest.approx(p[:-1][on_edge].sum(), abs=1e-8)
 
         profit = np.append(grid.thickness, 0) - 3.0
-        decision = decide(posterior, 1.0, 3.0)
+        decision = decide(Pay.of(posterior, ALL_PAYS), 1.0, 3.0)
         assert decision.expected_profit[0] == pytest.approx(p @ profit, abs=1e-7)
         assert decision.p_above_break_even[0] == pytest.approx(p @ (profit > 0), abs=1e-8)
         value = p @ np.maximum(profit, 0) - max(p @ profit, 0)
         assert decision.value_of_information[0] == pytest.approx(value, abs=1e-7)
 
         averaged = ZoneMixture(model, zones.likelihood).average(
-            evidence, weigh(zones), with_variance=True
+            evidence, weigh(zones, evidence), with_variance=True
         )
         no_zone_mean = trace @ model.whitener.T @ model.loading
         np.testing.assert_allclose((no_zone_mean + averaged.shift)[0], mean, atol=1e-7)
@@ -104,7 +110,7 @@ def test_noise_free_data_can_rule_out_every_zone(contrast_sd):
     zones, trace, _ = random_problem(1, "both singular", contrast_sd, None, with_zone=False)
     posterior = zones.posterior(zones.likelihood.evidence(trace))
     assert posterior.p_no_zone[0] == 1
-    assert decide(posterior, 1.0, 3.0).expected_profit[0] == -3
+    assert decide(Pay.of(posterior, ALL_PAYS), 1.0, 3.0).expected_profit[0] == -3
 
 
 def test_data_that_no_candidate_can_give_is_an_error():
@@ -117,19 +123,15 @@ def test_data_that_no_candidate_can_give_is_an_error():
 def test_factorised_sums_equal_general_ones_at_any_signal_level(strength):
     rng = np.random.default_rng(0)
     model = LinearModel(rng.normal(size=(30, 30)), np.eye(30), np.eye(30))
-    basis = ZoneBasis.between_samples(ZoneGrid(range(3, 20), range(9, 28)), model.operator)
+    basis = StepBasis.between_samples(ZoneGrid(range(3, 20), range(9, 28)), model.operator)
     likelihood = ZoneLikelihood(model, basis, Contrast.of(-strength))
     truths = np.array([reference.indicator(30, t, t + 5) for t in rng.integers(0, 24, 300)])
     profiles = rng.normal(size=(300, 30)) - strength * truths * rng.integers(-1, 2, (300, 1))
     evidence = likelihood.evidence(profiles @ model.operator.T + rng.normal(size=(300, 30)))
-    fast, general = FactorisedWeights(likelihood)(evidence), sum_scores(likelihood, evidence)
-    np.testing.assert_array_equal(fast.best, general.best)
-    for name in ["top", "base", "thickness"]:
-        ours, theirs = getattr(fast, name), getattr(general, name)
-        np.testing.assert_allclose(ours / ours.sum(0), theirs / theirs.sum(0), atol=1e-10)
-    np.testing.assert_allclose(
-        fast.log_unit + np.log(fast.top.sum(0)), general.log_unit + np.log(general.top.sum(0))
-    )
+    weights = ZoneWeights([likelihood], ZonePrior.even(basis.grid, 0.5), is_fast=False)
+    fast, general = FactorisedSums(likelihood, weights)(evidence), weights.sums(evidence)
+    for name, values in vars(fast).items():
+        np.testing.assert_allclose(values, getattr(general, name), atol=1e-10, err_msg=name)
 
 
 @pytest.mark.parametrize("scale", [None, (2.5, 1.5)])
@@ -138,18 +140,18 @@ def test_mixture_draws_follow_its_moments_and_quantiles(scale):
     model, rng = zones.likelihood.model, np.random.default_rng(0)
     mixture = ZoneMixture(model, zones.likelihood)
     evidence, count = zones.likelihood.evidence(trace), 40_000
-    root = square_root(model.posterior_covariance)
+    root, copies = square_root(model.posterior_covariance), evidence[np.zeros(count, int)]
     draws = mixture.deviations(
-        evidence[np.zeros(count, int)],
-        weigh(zones),
+        copies,
+        weigh(zones, copies),
         rng.normal(size=(count, 1, len(root))) @ root,
         rng.normal(size=(count, 1, 3)),
     )[:, 0]
-    averaged = mixture.average(evidence, weigh(zones), with_variance=True)
+    averaged = mixture.average(evidence, weigh(zones, evidence), with_variance=True)
     # About five Monte Carlo standard errors.
     np.testing.assert_allclose(draws.mean(axis=0), averaged.shift[0], atol=0.04)
     np.testing.assert_allclose(draws.var(axis=0), averaged.variance[0], rtol=0.05)
-    lower, upper = mixture.quantiles(evidence, weigh(zones), (0.025, 0.975))
+    lower, upper = mixture.quantiles(evidence, weigh(zones, evidence), (0.025, 0.975))
     np.testing.assert_allclose((draws < lower).mean(axis=0), 0.025, atol=0.004)
     np.testing.assert_allclose((draws < upper).mean(axis=0), 0.975, atol=0.004)
 

@@ -127,7 +127,7 @@ def test_selections_blocks_and_trace_order_change_nothing(lobe, monkeypatch):
 
 def test_stated_priors_are_kept(lobe):
     result = lobe.decide({"zones.thickness": [10, 50], "zones.prior": 0.9})
-    assert np.nanmin(result["thickness_q10"]) > 9 and result.learned.lesson.p_no_zone == 0.9
+    assert np.nanmin(result["thickness_q10"]) > 9 and result.learned.parameters.p_no_zone == 0.9
     exercise = seisinv.zones("data/seis01.txt", set={"zones.thickness": {"mean": 12, "sd": 0.1}})
     assert exercise.record["mean_thickness"] == pytest.approx(12, abs=0.01)
 

@@ -10,11 +10,10 @@ from scipy import linalg, special
 
 import seisinv
 from seisinv.core.gaussian import DataModel
-from seisinv.core.zones.by_thickness import ByThickness
-from seisinv.core.zones.fit import FitTest
 from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
-from seisinv.core.zones.states import StateModel, ZonePrior
+from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.prior import ZonePrior
 from seisinv.errors import SeisinvError
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.operators import Ricker, WaveletOperator
@@ -199,10 +198,10 @@ def test_any_contrast_and_prior_over_states(seed, stacks, rank):
     is_of = grid.thickness == grid.thicknesses[:, None]
     tops = is_of * prior.top[grid.top_index]
     tops /= tops.sum(axis=1, keepdims=True)
-    summed = ByThickness(likelihoods[0], prior.top).log_likelihood(evidence)[:, 0]
+    summed = ZoneModel(likelihoods, prior).local_likelihood(evidence).states[1 : len(tops) + 1, 0]
     np.testing.assert_allclose(summed, np.log(tops @ np.exp(logs[0] - none)), atol=2e-4)
     joint = 0.7 * np.outer(prior.classes, prior.thickness @ tops) * np.exp(logs - none)
-    posterior = StateModel(likelihoods, prior, FitTest()).posterior(evidence)
+    posterior = ZoneModel(likelihoods, prior).posterior(evidence)
     assert posterior.p_no_zone[0] == pytest.approx(0.3 / (0.3 + joint.sum()), abs=1e-4)
     np.testing.assert_allclose(posterior.by_class[..., 0], joint @ is_of.T / joint.sum(), atol=1e-4)
 

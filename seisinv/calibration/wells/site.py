@@ -19,6 +19,7 @@ from seisinv.io.surfaces.horizons import read_horizon
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import Span
 from seisinv.model.background import guide_picks
+from seisinv.model.survey_settings import Untied
 from seisinv.survey.layout import frame_between
 from seisinv.survey.picks import picks_at_traces
 
@@ -137,12 +138,14 @@ class WellSite:
         return data if self.is_window_stated else data.within(_extent(data.used))
 
 
-def logged_thickness_ms(well: Well, settings: Settings) -> float:
-    """The two-way thickness of a well's zone from its own files, with no tie; 0 if it has none."""
-    zone = well.zone_times
-    if zone is None and (well.zone_depth or well.zone_tops):
-        zone = read_well(well, settings.text.decimal).zone_in_log()
-    return 0.0 if zone is None else zone[1] - zone[0]
+def untied_zone(well: Well, settings: Settings, step: float) -> Untied:
+    """Read the thickness of a zone that is given in depth, and its log, from the well's files."""
+    timed = read_well(well, settings.text.decimal)
+    zone = timed.zone_in_log()
+    assert zone is not None
+    log, times = timed.in_time(timed.log_impedance(), step), zone.low + step * np.arange(-80, 81)
+    times = times[log.covers(times)]
+    return Untied(zone.high - zone.low, np.column_stack([times - zone.low, log.at(times)]))
 
 
 def open_well(well: Well, file: TraceFile, horizons: Horizons, settings: Settings) -> WellSite:

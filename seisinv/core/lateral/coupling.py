@@ -11,19 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
+from seisinv.core.tuning import TUNING
 
-_JUMP = 1e-6
-"""The weight of any change at all against no change: a fault, or a steep margin."""
-
-_CHANGE_OF_CLASS = 0.01
-_TRACES_PER_RANGE = 2.5
-"""As how many traces those within one range of the background count."""
-
-_STEP_PER_SLOPE = 1.5
 _LEAST_STEP = 0.6
-"""The sd of a change in thickness between neighbours, from the usual change; and in edges."""
+"""The least sd of a change between neighbours, in edges."""
 
-_TOTAL_WEIGHT = 1.45
 _FAINTEST = -40.0
 
 
@@ -31,13 +23,13 @@ class Direction(NamedTuple):
     """How a survey varies from row to row, or from column to column."""
 
     range: float
-    """Of the background: the sum of its correlation over all lags, in traces."""
+    """The sum of the background's correlation over all lags, in traces."""
     slope: float
-    """The usual change in thickness between neighbours, in edges."""
+    """The usual change between neighbours, in edges."""
 
     @property
     def step(self) -> float:
-        return float(np.hypot(_STEP_PER_SLOPE * self.slope, _LEAST_STEP))
+        return float(np.hypot(TUNING.step_per_slope * self.slope, _LEAST_STEP))
 
 
 @dataclass(frozen=True)
@@ -45,10 +37,10 @@ class Coupling:
     transitions: list[Array]
     """Between the states of neighbours: along a row, and then along a column if there are any."""
     power: float
-    """Of a trace's likelihood, as its neighbours get it."""
+    """The power of a trace's likelihood, as its neighbours get it."""
     own_power: float
     neighbours_power: float
-    """Of a trace's own likelihood in its result, and of all that its neighbours say."""
+    """The powers of a trace's own likelihood in its result, and of all its messages."""
 
     @classmethod
     def of(
@@ -59,41 +51,47 @@ class Coupling:
         thicknesses: Indices,
         classes: Indices,
     ) -> "Coupling":
-        """`correlation` is of adjacent backgrounds, and `precision` of one trace's thickness.
+        """Set the powers from the `correlation` of adjacent backgrounds and a trace's `precision`.
 
         Averaging removes only the error that neighbours do not share. So the powers are set for a
         result to be about `1 / correlation` times as precise as one trace, however dim that is.
         """
         reach = float(np.exp(np.mean(np.log([each.range for each in directions]))))
-        power = min(1.0, _TRACES_PER_RANGE / reach)
-        heard = 0.0
+        power = min(1.0, TUNING.traces_per_range / reach)
+        borrowed = 0.0
         for each in directions:
-            heard += 2 * _chain_precision(power * precision + heard, each.step**2)
-        heard /= precision
-        wanted = _TOTAL_WEIGHT / max(correlation, 1e-3)
-        own = float(np.clip(wanted - heard, power, 1))
+            borrowed += 2 * _chain_precision(power * precision + borrowed, each.step**2)
+        borrowed /= precision
+        wanted = TUNING.total_weight / max(correlation, 1e-3)
+        own = float(np.clip(wanted - borrowed, power, 1))
         transitions = [_transitions(thicknesses, classes, each.step) for each in directions]
-        return cls(transitions, power, own, float(np.clip((wanted - own) / heard, 0, 1)))
+        return cls(transitions, power, own, float(np.clip((wanted - own) / borrowed, 0, 1)))
+
+    def messages(self, log_likelihood: Array, known: dict[int, Array]) -> Array:
+        """Give the logarithm of what all other cells say of each, (rows, columns, states).
+
+        Each cell's log-likelihoods have a maximum of 0, and are all 0 if it has no trace. `known`
+        has the probabilities at wells, by cell, counted row by row.
+        """
+        local = np.exp(np.maximum(np.float32(self.power) * log_likelihood, _FAINTEST))
+        for cell, states in known.items():
+            local.reshape(-1, len(states))[cell] = states + np.exp(_FAINTEST)
+        if len(self.transitions) == 1:
+            messages = np.log(_along_rows(local, self.transitions[0]))
+        else:
+            messages = _along_rows_then_columns(local, *self.transitions)
+            turned = _along_rows_then_columns(_turned(local), *self.transitions[::-1])
+            messages += turned.swapaxes(0, 1)
+            messages /= 2
+        messages *= np.float32(self.neighbours_power)
+        return messages
 
     def __call__(self, log_likelihood: Array, log_prior: Array, known: dict[int, Array]) -> Array:
-        """Probabilities of states from log-likelihoods, both (rows, columns, states).
-
-        A cell with no trace has a log-likelihood of 0. `known` has the probabilities at wells, by
-        cell, counted row by row.
-        """
+        """Give the probabilities of states, from each cell's own likelihood and its messages."""
         own = log_likelihood - log_likelihood.max(axis=2, keepdims=True)
-        told = np.exp(np.maximum(np.float32(self.power) * own, _FAINTEST))
-        for cell, states in known.items():
-            told.reshape(-1, len(states))[cell] = states + np.exp(_FAINTEST)
-        if len(self.transitions) == 1:
-            heard = np.log(_along_rows(told, self.transitions[0]))
-        else:
-            heard = _along_rows_then_columns(told, *self.transitions)
-            heard += _along_rows_then_columns(_turned(told), *self.transitions[::-1]).swapaxes(0, 1)
-            heard /= 2
-        heard *= np.float32(self.neighbours_power)
+        messages = self.messages(own, known)
         own *= np.float32(self.own_power)
-        own += heard
+        own += messages
         own += log_prior.astype(np.float32)
         own -= own.max(axis=2, keepdims=True)
         p = np.exp(np.maximum(own, 2 * _FAINTEST, out=own), out=own)
@@ -105,15 +103,15 @@ class Coupling:
 
 
 def _chain_precision(each: float, step_variance: float) -> float:
-    """What one side of an endless Gaussian chain knows, if each link has this precision."""
+    """Give what one side of an endless Gaussian chain knows, if each link has this precision."""
     return (np.sqrt(each**2 + 4 * each / step_variance) - each) / 2
 
 
 def _transitions(thicknesses: Indices, classes: Indices, step: float) -> Array:
-    """Symmetric, with rows that sum to 1, so that it favours no state: the prior does that."""
+    """Make a symmetric matrix whose rows sum to 1, so that only the prior favours a state."""
     kernel = np.exp(-0.5 * ((thicknesses[:, None] - thicknesses) / step) ** 2)
     differ = (classes[:, None] != classes) & (np.minimum(classes[:, None], classes) >= 0)
-    kernel = np.where(differ, _CHANGE_OF_CLASS * kernel, kernel) + _JUMP
+    kernel = np.where(differ, TUNING.change_of_class * kernel, kernel) + TUNING.jump
     scale = np.ones(len(kernel))
     for _ in range(50):
         scale = np.sqrt(scale / (kernel @ scale))
@@ -124,30 +122,30 @@ def _turned(cells: Array) -> Array:
     return np.ascontiguousarray(cells.swapaxes(0, 1))
 
 
-def along_columns(told: Array, transitions: Array) -> Array:
-    """What the other cells of its column say of each cell, up to a factor."""
-    heard, ones = np.ones_like(told), np.ones(told.shape[2], told.dtype)
-    for order in (range(len(told)), range(len(told) - 1, -1, -1)):
-        message = np.ones_like(told[0])
+def along_columns(local: Array, transitions: Array) -> Array:
+    """Give what the other cells of its column say of each cell, up to a factor."""
+    messages, ones = np.ones_like(local), np.ones(local.shape[2], local.dtype)
+    for order in (range(len(local)), range(len(local) - 1, -1, -1)):
+        message = np.ones_like(local[0])
         for row in order:
-            heard[row] *= message
-            message *= told[row]
+            messages[row] *= message
+            message *= local[row]
             message /= (message @ ones)[:, None]
             message = message @ transitions
-    return heard
+    return messages
 
 
-def _along_rows(told: Array, transitions: Array) -> Array:
-    return along_columns(_turned(told), transitions).swapaxes(0, 1)
+def _along_rows(local: Array, transitions: Array) -> Array:
+    return along_columns(_turned(local), transitions).swapaxes(0, 1)
 
 
-def _along_rows_then_columns(told: Array, in_row: Array, in_column: Array) -> Array:
-    """In the logarithm."""
-    heard = _along_rows(told, in_row)
-    passed = np.multiply(told, heard, order="C")
+def _along_rows_then_columns(local: Array, in_row: Array, in_column: Array) -> Array:
+    """Pass each row's result along the columns, and give the logarithm of both messages."""
+    messages = _along_rows(local, in_row)
+    passed = np.multiply(local, messages, order="C")
     passed /= passed.max(axis=2, keepdims=True)
     # Products of these would be subnormal, which is slow.
     np.maximum(passed, np.float32(1e-25), out=passed)
     more = along_columns(passed, in_column)
-    more *= heard
+    more *= messages
     return np.log(more, out=more)

@@ -1,7 +1,5 @@
 """How well each trace's best candidate explains it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices, squared_norms
@@ -17,42 +15,40 @@ _CLEAN_ZONE = 3
 """A zone that cuts the misfit by this factor is there at its full strength."""
 
 
-@dataclass(frozen=True)
-class FitTest:
-    dispersion: InverseGamma | None = None
-    """How the misfit varies over a survey, where the model was learned from it."""
+def assess_zone_fit(
+    likelihood: ZoneLikelihood,
+    evidence: Evidence,
+    chosen: Indices,
+    missing: Indices,
+    dispersion: InverseGamma | None,
+) -> Fit:
+    """Judge each trace under its `chosen` candidate. `missing` counts its muted samples.
 
-    def __call__(
-        self,
-        likelihood: ZoneLikelihood,
-        evidence: Evidence,
-        chosen: Indices,
-        missing: Indices | int,
-    ) -> Fit:
-        """`chosen` is each trace's candidate, and `missing` the count of its muted samples."""
-        model, scores = likelihood.model, likelihood.score(evidence, chosen[None])
-        distance, rank = scores.distance[0], np.broadcast_to(scores.rank, (1, len(chosen)))[0]
+    `dispersion` is how the misfit varies over a survey, where the model was learned from it.
+    """
+    model, scores = likelihood.model, likelihood.score(evidence, chosen[None])
+    distance, rank = scores.distance[0], np.broadcast_to(scores.rank, (1, len(chosen)))[0]
+    if dispersion is not None:
+        typical = dispersion.scale / dispersion.shape
+        spread = InverseGamma(dispersion.shape, dispersion.shape)
+        return assess_fit(distance / typical, rank - missing, spread)
 
-        def unexplained(which: Indices) -> Array:
-            fitted = likelihood.fitted(chosen[which], scores.contrast_mean[:, 0, which])
-            return evidence.whitened.values[which] - fitted
+    def unexplained(which: Indices) -> Array:
+        fitted = likelihood.fitted(chosen[which], scores.contrast_mean[:, 0, which])
+        return evidence.whitened.values[which] - fitted
 
-        def loudness(which: Indices) -> Array:
-            is_clean = evidence.whitened.distance[which] > _CLEAN_ZONE * distance[which]
-            return np.where(is_clean, 1.0, model.loudness(model.colour(unexplained(which))))
+    def loudness(which: Indices) -> Array:
+        is_clean = evidence.whitened.distance[which] > _CLEAN_ZONE * distance[which]
+        return np.where(is_clean, 1.0, model.loudness(model.colour(unexplained(which))))
 
-        if self.dispersion is not None:
-            typical = self.dispersion.scale / self.dispersion.shape
-            spread = InverseGamma(self.dispersion.shape, self.dispersion.shape)
-            return assess_fit(distance / typical, rank - missing, spread)
-        fit = assess_fit(distance, rank - missing, likelihood.scale, loudness)
-        scale_is_unknown = likelihood.scale is not None
-        suspects = ~fit.rejected & (scale_is_unknown | (fit.p_value < _BAND_TEST_BELOW))
-        if suspects.any() and isinstance(model, LinearModel) and not len(model.null_space):
-            band, which = model.signal_band, np.flatnonzero(suspects)
-            in_band = squared_norms(unexplained(which) @ band)
-            too_loud = is_too_loud_in_band(
-                in_band, band.shape[1], distance[which], model.rank, likelihood.scale
-            )
-            fit.failure[which[too_loud]] = Failure.SIGNAL_TOO_STRONG
-        return fit
+    fit = assess_fit(distance, rank - missing, likelihood.scale, loudness)
+    scale_is_unknown = likelihood.scale is not None
+    suspects = ~fit.rejected & (scale_is_unknown | (fit.p_value < _BAND_TEST_BELOW))
+    if suspects.any() and isinstance(model, LinearModel) and not len(model.null_space):
+        band, which = model.signal_band, np.flatnonzero(suspects)
+        in_band = squared_norms(unexplained(which) @ band)
+        too_loud = is_too_loud_in_band(
+            in_band, band.shape[1], distance[which], model.rank, likelihood.scale
+        )
+        fit.failure[which[too_loud]] = Failure.SIGNAL_TOO_STRONG
+    return fit

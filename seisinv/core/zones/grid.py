@@ -41,7 +41,7 @@ class Limits(NamedTuple):
 
 
 class ZoneGrid:
-    """Zones ordered by thickness and then by top. "No zone" is one more candidate, after them.
+    """Zones ordered by thickness and then by top. "No zone" comes after them.
 
     >>> len(ZoneGrid(range(29, 60), range(40, 71)))
     751
@@ -74,8 +74,9 @@ class ZoneGrid:
         self.top = self.tops[self.top_index]
         self.base = self.bases[self.base_index]
         self.thickness = self.base - self.top
-        self.zones, self.none = slice(count), count
-        """Where the zones and "no zone" lie in an array over all candidates."""
+        self.thickness_index: Indices = self.thickness - thinnest
+        self.zones, self.none, self.absent = slice(count), count, slice(count, None)
+        """In an array over all candidates: the zones, the first for "no zone", and all for it."""
 
     def _among_edges(self, edges: Indices) -> slice:
         start = int(np.searchsorted(self.edges, edges[0]))
@@ -83,7 +84,7 @@ class ZoneGrid:
 
     @staticmethod
     def size(tops: range, bases: range) -> int:
-        """How many candidates the ranges give, without building them."""
+        """Count the zones that the ranges give, without building them."""
         return sum(max(0, bases.stop - max(top + 1, bases.start)) for top in tops)
 
     def __len__(self) -> int:
@@ -104,18 +105,22 @@ class ZoneGrid:
         return Limits(tops, bases, corners[corners >= 0])
 
     def pieces(self, traces: int) -> Iterator[slice]:
-        """Traces to score together: within the cache, unless that makes numpy's rows too short."""
+        """Split traces into runs that fit the cache, unless that makes numpy's rows too short."""
         fewest = int(np.clip(_MOST_SCORES // len(self), 4, 60))
         return pieces(traces, len(self), at_least=fewest)
 
     def as_matrix(self, values: Array, fill: float) -> Array:
-        """Values by candidate, (candidates, ...), laid out as (tops, bases, ...)."""
+        """Lay out values by candidate, (candidates, ...), as (tops, bases, ...)."""
         matrix = np.full((len(self.tops), len(self.bases), *values.shape[1:]), fill)
         matrix[self.top_index, self.base_index] = values
         return matrix
 
+    def by_thickness(self, weights: Array) -> Array:
+        """Sum one weight for each zone by thickness."""
+        return np.bincount(self.thickness_index, weights).astype(float)
+
     def marginals(self, weights: Array) -> Marginals:
-        """Sums of `weights`, (candidates, traces), by top, by base and by thickness."""
+        """Sum `weights`, (candidates, traces), by top, by base and by thickness."""
         traces = weights.shape[1]
         top, base = np.zeros((len(self.tops), traces)), np.zeros((len(self.bases), traces))
         thickness = np.empty((len(self.thicknesses), traces))
@@ -125,41 +130,3 @@ class ZoneGrid:
             base[diagonal.bases] += part
             part.sum(axis=0, out=thickness[row])
         return Marginals(top, base, thickness)
-
-    def at_edges(self, weights: Array) -> Array:
-        """What zones of these `weights` add up to in terms of a basis, (edges, traces)."""
-        top, base, _ = self.marginals(weights)
-        sums = np.zeros((len(self.edges), weights.shape[1]))
-        sums[self.base_edges] += base
-        sums[self.top_edges] -= top
-        return sums
-
-    def edge_products(self, weights: Array) -> Array:
-        """The weighted sum of each zone's outer product, in terms of a basis, (edges, edges)."""
-        pairs = np.zeros((len(self.edges), len(self.edges)))
-        pairs[self.top_edges, self.base_edges] = self.as_matrix(weights, 0.0)
-        pairs += pairs.T
-        return np.diag(pairs.sum(axis=0)) - pairs
-
-
-class ZoneBasis(NamedTuple):
-    """For each of a grid's edges, in rows: a unit of contrast from the first edge down to it.
-
-    A zone is its base's row less its top's. Only such differences matter, and sums from the first
-    edge lose the fewest digits.
-    """
-
-    grid: ZoneGrid
-    responses: Array
-    """In the data, to each of the profile's parameters, (parameters, edges, samples)."""
-
-    @classmethod
-    def between_samples(cls, grid: ZoneGrid, operator: Array) -> "ZoneBasis":
-        """Edge `k` lies just above the profile's sample `k`."""
-        return cls(grid, (steps_between_samples(grid, operator.shape[1]) @ operator.T)[None])
-
-
-def steps_between_samples(grid: ZoneGrid, size: int) -> Array:
-    """The basis in a profile of `size` samples, (edges, size)."""
-    samples = np.arange(size)
-    return ((samples >= grid.edges[0]) & (samples < grid.edges[:, None])) * 1.0

@@ -1,9 +1,8 @@
-"""The likelihood of each candidate zone, in constant work per candidate.
+"""The exact likelihood of each candidate zone.
 
-A zone adds a contrast `δ ~ N(δ0, T)` to its samples, with an element for each parameter of the
-profile. Its response `U` is a difference of two rows of a basis, so `b = UᵀS⁺r` is a difference of
-numbers that are computed once a trace, and `G = UᵀS⁺U` is shared by all traces. "No zone" is the
-candidate with `U = 0`. Arrays here hold a trace in each column.
+A zone's response is `U δ`, with parameters `δ ~ N(δ0, T)` that are drawn anew at each trace. For a
+box they are its contrasts. Only the matches `b = UᵀS⁺r` depend on the trace: `G = UᵀS⁺U` is shared
+by all. Arrays here hold a trace in each column.
 """
 
 from dataclasses import dataclass
@@ -13,28 +12,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seisinv.core.arrays import Array, Indices, Mask, at, squared_norms
+from seisinv.core.arrays import Array, Indices, Mask, squared_norms
 from seisinv.core.gaussian import ROUNDING, DataModel, log_normal_density
 from seisinv.core.scale import InverseGamma
-from seisinv.core.zones.grid import ZoneBasis
+from seisinv.core.zones.basis import Candidates, ZoneBasis, gram
 from seisinv.errors import ModelError
-
-Candidates = slice | Indices
-"""The same candidates for all traces or, as a (candidates, traces) array, each trace's own."""
 
 ALL = slice(None)
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """What a zone adds to each parameter of the profile. It is drawn anew at each trace."""
+    """What a zone adds to each parameter of the profile, and any factors on its type log."""
 
     mean: Array
     covariance: Array
 
     @classmethod
     def of(cls, mean: ArrayLike, sd: ArrayLike = 0.0) -> "Contrast":
-        """With independent elements."""
+        """Make a contrast whose elements are independent."""
         means = np.atleast_1d(np.asarray(mean, float))
         return cls(means, np.diag(np.broadcast_to(np.square(sd, dtype=float), means.shape)))
 
@@ -46,6 +42,11 @@ class Contrast:
     def size(self) -> float:
         """The length of its mean, or its spread if that is more."""
         return float(max(np.linalg.norm(self.mean), np.linalg.norm(self.sd)))
+
+    @property
+    def moment(self) -> Array:
+        """The expected outer product."""
+        return np.outer(self.mean, self.mean) + self.covariance
 
     def times(self, factor: float) -> "Contrast":
         return Contrast(factor * self.mean, factor**2 * self.covariance)
@@ -59,11 +60,11 @@ class Projection:
     """(traces, dimensions)."""
     distance: Array
     """Squared norm, (traces,)."""
-    at_edges: Array
-    """Products with the response to a step at each edge, (parameters, edges, traces)."""
+    products: Array
+    """What the basis makes its matches from, with the traces on the last axis."""
 
     def __getitem__(self, traces: slice | Indices) -> "Projection":
-        return Projection(self.values[traces], self.distance[traces], self.at_edges[..., traces])
+        return Projection(self.values[traces], self.distance[traces], self.products[..., traces])
 
 
 @dataclass(frozen=True)
@@ -115,81 +116,86 @@ class ZoneLikelihood:
         contrast: Contrast,
         scale: InverseGamma | None = None,
     ) -> None:
-        self.model, self.basis, self.contrast, self.scale = model, basis, contrast, scale
-        self.grid = grid = basis.grid
-        # "No zone" has the same edge for top and base.
-        self._upper = np.append(grid.top_edges.start + grid.top_index, 0)
-        self._lower = np.append(grid.base_edges.start + grid.base_index, 0)
-
-        steps = basis.responses.swapaxes(1, 2)
-        self.whitened_steps = model.whitener @ steps
-        self.energy = self._energies(self.whitened_steps)
+        self.model, self.grid, self.contrast, self.scale = model, basis.grid, contrast, scale
+        self.basis = basis.transformed(model.whitener)
+        """The whitened responses."""
+        self.energy = self.basis.energies()
         """`G` for each candidate, (candidates, parameters, parameters)."""
-        widening = np.eye(len(steps)) + self.energy @ contrast.covariance
+        widening = np.eye(len(contrast.mean)) + self.energy @ contrast.covariance
         self.log_widening = np.linalg.slogdet(widening)[1]
         self.left_over = contrast.covariance @ np.linalg.inv(widening)
         """The contrast's covariance given the data, `V = T (I + G T)⁻¹`."""
         self.expected_match = self.energy @ contrast.mean
         """`G δ0`."""
 
-        self._null_steps = model.null_space @ steps
-        self._null_energy = self._energies(self._null_steps).trace(axis1=1, axis2=2)
+        self._null_basis = basis.transformed(model.null_space)
+        self._null_energy = self._null_basis.energies().trace(axis1=1, axis2=2)
         reach = contrast.size**2 * self._null_energy
         self._leaves_range = reach > model.samples * (ROUNDING * model.data_sd) ** 2
         self.is_constrained = bool(self._leaves_range.any())
         """Whether some zone changes data that neither prior nor noise can change."""
-        if self.is_constrained and len(steps) > 1:
+        self.is_quadratic = scale is None and not self.is_constrained
+        """Whether the log-likelihood is a quadratic in the matches."""
+        if self.is_constrained and len(contrast.mean) > 1:
             raise ModelError(
                 "Zones in angle stacks need noise in every sample. Give it a variance."
             )
 
-    def _energies(self, steps: Array) -> Array:
-        gram = np.moveaxis(steps.swapaxes(1, 2)[:, None] @ steps, (0, 1), (2, 3))
-        upper, lower = self._upper, self._lower
-        energy = gram[lower, lower] - gram[lower, upper] - gram[upper, lower] + gram[upper, upper]
-        diagonal = np.arange(len(steps))
-        energy[:, diagonal, diagonal] = np.maximum(energy[:, diagonal, diagonal], 0.0)
-        return energy
+    def _expected(self, energies: Array) -> Array:
+        return np.maximum(np.tensordot(energies, self.contrast.moment), 0.0)
+
+    @property
+    def strength(self) -> Array:
+        """The expected squared length of each candidate's whitened response."""
+        return self._expected(self.energy)
 
     @cached_property
     def separation(self) -> Array:
         """How many standard deviations each zone's data typically lie from those of no zone."""
-        moment = np.outer(self.contrast.mean, self.contrast.mean) + self.contrast.covariance
-        return np.sqrt(np.maximum((self.energy[self.grid.zones] * moment).sum(axis=(1, 2)), 0.0))
+        return np.sqrt(self._expected(self.basis.departures()))
+
+    @cached_property
+    def edge_precision(self) -> float:
+        """The precision of a base, in edges: the squared separation of adjacent ones."""
+        upper, lower = self.grid.numbers[:, :-1].ravel(), self.grid.numbers[:, 1:].ravel()
+        pairs = np.flatnonzero(upper >= 0)
+        if not len(pairs):
+            return 1.0
+        pairs = pairs[:: 1 + len(pairs) // 200]
+        changes = self.basis.of(lower[pairs]) - self.basis.of(upper[pairs])
+        return float(np.median(self._expected(gram(changes))))
 
     def evidence(self, residuals: Array) -> Evidence:
-        """Reduce residuals from the prior mean, (traces, samples), to one number an edge."""
+        """Reduce residuals from the prior mean, (traces, samples), to what zones are scored on."""
 
-        def project(values: Array, steps: Array) -> Projection:
-            return Projection(values, squared_norms(values), steps.swapaxes(1, 2) @ values.T)
+        def project(values: Array, basis: ZoneBasis) -> Projection:
+            return Projection(values, squared_norms(values), basis.products(values))
 
         model = self.model
         if not self.is_constrained:
-            return Evidence(project(model.whiten(residuals), self.whitened_steps))
+            return Evidence(project(model.whiten(residuals), self.basis))
         return Evidence(
-            project(model.whitening.after(residuals), self.whitened_steps),
-            project(residuals @ model.null_space.T, self._null_steps),
+            project(model.whitening.after(residuals), self.basis),
+            project(residuals @ model.null_space.T, self._null_basis),
             model.slack(residuals),
         )
 
     def _match(self, projection: Projection, candidates: Candidates) -> Array:
-        """`b` for the candidates, (parameters, candidates, traces)."""
-        upper, lower, c = self._upper[candidates], self._lower[candidates], projection.at_edges
-        if upper.ndim == 2:
-            traces = np.arange(c.shape[2])
-            return at(c, lower, traces) - at(c, upper, traces)
-        match = c.take(lower, axis=1)
-        match -= c.take(upper, axis=1)
-        return match
+        """Give `b` for the candidates, (parameters, candidates, traces)."""
+        return self.basis.matches(projection.products, candidates)
 
     def fitted(self, candidates: Indices, contrasts: Array) -> Array:
-        """The whitened response to each trace's own candidate and contrast, (traces, rank)."""
-        steps = self.whitened_steps
-        responses = steps[..., self._lower[candidates]] - steps[..., self._upper[candidates]]
-        return np.einsum("prt,pt->tr", responses, contrasts)
+        """Give the whitened response to each trace's own candidate and contrast, (traces, rank)."""
+        return np.einsum("ptr,pt->tr", self.basis.of(candidates), contrasts)
+
+    def response(self, candidates: Indices, contrasts: Array) -> Array:
+        """Give the same response in the data's own units, (traces, samples)."""
+        unreached = np.einsum("ptr,pt->tr", self._null_basis.of(candidates), contrasts)
+        coloured = self.model.colour(self.fitted(candidates, contrasts))
+        return coloured + unreached @ self.model.null_space
 
     def score(self, evidence: Evidence, candidates: Candidates = ALL) -> Scores:
-        """By `Q = q − δ0ᵀG δ0 − (δ0 + e)ᵀ(b − G δ0)`, `e` being the contrast's mean given data."""
+        """Score by `Q = q − δ0ᵀG δ0 − (δ0 + e)ᵀ(b − G δ0)`, where `e` is `δ`'s posterior mean."""
         delta = self.contrast.mean[:, None, None]
         expected = np.moveaxis(_by_trace(self.expected_match, candidates), -1, 0)
         covariance = np.moveaxis(_by_trace(self.left_over, candidates), (-2, -1), (0, 1))
@@ -242,14 +248,14 @@ class ZoneLikelihood:
 
 
 def _applied(matrices: Array, vectors: Array) -> Array:
-    """(p, p, candidates, traces or 1) times (p, candidates, traces), for each of the last two."""
+    """Multiply (p, p, candidates, traces or 1) by (p, candidates, traces), pair by pair."""
     if len(vectors) > 1 and matrices.shape[-1] == 1:
         return (np.moveaxis(matrices[..., 0], 2, 0) @ vectors.swapaxes(0, 1)).swapaxes(0, 1)
     return reduce(np.add, (matrices[:, p] * each for p, each in enumerate(vectors)))
 
 
 def _by_trace(constants: NDArray[Any], candidates: Candidates) -> NDArray[Any]:
-    """The constants of some candidates, with a second axis that broadcasts over traces."""
+    """Take the constants of some candidates, with a second axis that broadcasts over traces."""
     if isinstance(candidates, slice) or candidates.ndim == 1:
         return constants[candidates][:, None]
     return constants[candidates]

@@ -13,11 +13,11 @@ from scipy import special
 from seisinv.core.arrays import Array, Indices, pieces
 from seisinv.core.gaussian import LinearModel
 from seisinv.core.scale import InverseGamma
-from seisinv.core.zones.grid import steps_between_samples
+from seisinv.core.zones.basis import steps_between_samples
 from seisinv.core.zones.likelihood import ALL, Evidence, Scores, ZoneLikelihood
 
-Weigh = Callable[[slice, Scores], Array]
-"""From some traces and their scores to the probability of every candidate."""
+Weigh = Callable[[slice], Array]
+"""Gives the probability of every candidate at some traces, (candidates, traces)."""
 
 
 @dataclass(frozen=True)
@@ -37,19 +37,19 @@ class ZoneMixture:
         self.likelihood, self._grid = likelihood, likelihood.grid
         tops, bases = self._grid.top_edges, self._grid.base_edges
         steps = steps_between_samples(self._grid, model.operator.shape[1])
-        unexplained = steps - likelihood.whitened_steps[0].T @ model.loading
+        unexplained = steps - likelihood.basis.responses[0] @ model.loading
         self._top, self._base = unexplained[tops], unexplained[bases]
         self._above_top, self._above_base = steps[tops], steps[bases]
         self._variance = model.posterior_variance
 
     def average(self, evidence: Evidence, weigh: Weigh, with_variance: bool) -> AveragedProfile:
-        """The mixture's mean, the chance that each sample is in the zone, and the variance."""
+        """Give the mixture's mean and variance, and the chance that each sample is in the zone."""
         shape = (len(evidence), len(self._variance))
         shift, inside = np.empty(shape), np.empty(shape)
         variance = np.empty(shape) if with_variance else None
         for traces in self._grid.pieces(len(evidence)):
             scores = self.likelihood.score(evidence[traces])
-            p = weigh(traces, scores)
+            p = weigh(traces)
             top, base, _ = self._grid.marginals(p[self._grid.zones])
             inside[traces] = base.T @ self._above_base - top.T @ self._above_top
             top, base, _ = self._grid.marginals((p * scores.contrast_mean[0])[self._grid.zones])
@@ -61,7 +61,7 @@ class ZoneMixture:
         return AveragedProfile(shift, np.clip(inside, 0.0, 1.0), variance)
 
     def _second_moment(self, scores: Scores, p: Array) -> Array:
-        """`Σ p (s P + (s v + e²) h²)`, with `h²` expanded so that no `h` is ever stored."""
+        """Sum `p (s P + (s v + e²) h²)`, with `h²` expanded so that no `h` is ever stored."""
         scale = self._scale(scores)
         p_scale = p * np.where(p > 0, scale.mean, 0.0) if scale else p
         weights = p_scale * scores.contrast_covariance[0, 0] + p * scores.contrast_mean[0] ** 2
@@ -77,7 +77,7 @@ class ZoneMixture:
         return prior.updated(scores.distance, scores.rank) if prior else None
 
     def _indicators(self, candidates: Indices, samples: slice = ALL) -> Array:
-        """`h` for each of the candidates, with the samples on a new last axis."""
+        """Give `h` for each of the candidates, with the samples on a new last axis."""
         is_zone = candidates != self._grid.none
         zone = np.where(is_zone, candidates, 0)
         top, base = self._grid.top_index[zone], self._grid.base_index[zone]
@@ -85,8 +85,8 @@ class ZoneMixture:
         return h * is_zone[..., None]
 
     def quantiles(self, evidence: Evidence, weigh: Weigh, levels: tuple[float, ...]) -> Array:
-        """Pointwise quantiles about the no-zone mean for one trace, (levels, samples)."""
-        p = weigh(ALL, self.likelihood.score(evidence))[:, 0]
+        """Find pointwise quantiles about the no-zone mean for one trace, (levels, samples)."""
+        p = weigh(ALL)[:, 0]
         order = np.argsort(p)
         kept = order[np.cumsum(p[order]) > 1e-9]
         scores, p = self.likelihood.score(evidence, kept), p[kept]
@@ -105,7 +105,7 @@ class ZoneMixture:
     def deviations(
         self, evidence: Evidence, weigh: Weigh, noise: Array, normal: Array, samples: slice = ALL
     ) -> Array:
-        """Draws about the no-zone mean, (traces, draws, samples).
+        """Draw profiles about the no-zone mean, (traces, draws, samples).
 
         `noise` holds draws of that shape from the no-zone posterior, less its mean. `normal` is
         standard normal, (traces, draws, 3): it picks the candidate, the scale and the contrast.
@@ -114,7 +114,7 @@ class ZoneMixture:
         uniform = special.ndtr(normal)
         chosen = np.empty(normal.shape[:2], dtype=np.intp)
         for traces in self._grid.pieces(len(evidence)):
-            cumulative = weigh(traces, likelihood.score(evidence[traces])).cumsum(axis=0)
+            cumulative = weigh(traces).cumsum(axis=0)
             levels = uniform[traces, :, 0] * cumulative[-1, :, None]
             for row, (sums, wanted) in enumerate(zip(cumulative.T, levels, strict=True)):
                 chosen[traces.start + row] = sums.searchsorted(wanted)

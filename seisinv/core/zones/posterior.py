@@ -1,26 +1,34 @@
-"""The posterior over candidate zones and "no zone"."""
+"""The posterior over candidate zones and "no zone", for a lone trace, a survey and learning.
 
-from collections.abc import Sequence
-from functools import partial
+A state is "no zone", which comes first, or a class with a thickness.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.checks import Fit
 from seisinv.core.gaussian import OUTSIDE_RANGE
-from seisinv.core.zones.fit import FitTest
+from seisinv.core.scale import InverseGamma
+from seisinv.core.zones.factorised import FactorisedSums
+from seisinv.core.zones.fit import assess_zone_fit
 from seisinv.core.zones.grid import ZoneGrid
-from seisinv.core.zones.likelihood import Evidence, Scores, ZoneLikelihood
-from seisinv.core.zones.weights import FactorisedWeights, sum_scores
+from seisinv.core.zones.likelihood import Evidence, ZoneLikelihood
+from seisinv.core.zones.prior import ZonePrior
+from seisinv.core.zones.weights import Messages, ZoneSums, ZoneWeights, normalise
 from seisinv.errors import ModelError
 
 
-class ZonePosterior(NamedTuple):
+@dataclass(frozen=True)
+class ZonePosterior:
     """What a batch of traces says about the zone. Traces are on the last axis.
 
-    `top`, `base` and `thickness` are probabilities over the grid's values, given a zone.
-    They are zero for a trace that rules out every zone.
+    `top`, `base` and `by_class` are probabilities over the grid's values, given a zone. They are
+    zero for a trace that rules out every zone.
     """
 
     grid: ZoneGrid
@@ -31,102 +39,190 @@ class ZonePosterior(NamedTuple):
     log_likelihood_no_zone: Array
     top: Array
     base: Array
-    thickness: Array
+    by_class: Array
+    """(classes, thicknesses, traces)."""
     best: Indices
-    """The most probable candidate, given a zone."""
+    best_class: Indices
+    """The most probable candidate and its class, given a zone."""
     p_edge: Array
     fit: Fit
-    by_class: Array
-    """`thickness` shared out among the classes of zone, (classes, thicknesses, traces)."""
+
+    @cached_property
+    def thickness(self) -> Array:
+        return self.by_class[0] if len(self.by_class) == 1 else self.by_class.sum(axis=0)
 
 
-def _cumulative(marginal: Array) -> Array:
-    """Several times faster than `cumsum` down columns."""
-    cumulative = marginal.copy()
-    for row in range(1, len(cumulative)):
-        cumulative[row] += cumulative[row - 1]
-    return cumulative
+class Probabilities(NamedTuple):
+    """The probability of every candidate. Traces are on the last axis."""
+
+    zones: Array
+    """(classes, zones, traces)."""
+    absent: Array
+    """Of the candidates for "no zone"."""
+    log_evidence: Array
+
+    @property
+    def by_candidate(self) -> Array:
+        """Summed over the classes, with "no zone" as one last row."""
+        return np.vstack([self.zones.sum(axis=0), self.absent.sum(axis=0)], dtype=float)
 
 
-def quantiles(marginal: Array, values: Indices, levels: tuple[float, ...]) -> list[Indices]:
-    """For each level and trace, the smallest value whose cumulative probability reaches it."""
-    cumulative = _cumulative(marginal[:-1])
-    return [values[(cumulative < level).sum(axis=0, dtype=np.int16)] for level in levels]
+class LocalLikelihood(NamedTuple):
+    """What each trace says by itself, in logarithms and up to a constant for each trace."""
+
+    states: Array
+    top: Array
 
 
-def smooth_quantiles(
-    marginal: Array, values: Indices, levels: Sequence[Array | float]
-) -> list[Array]:
-    """With each value's probability spread evenly over its cell. That of 1 reaches down to 0."""
-    cumulative, traces = _cumulative(marginal), np.arange(marginal.shape[1])
-    found = []
-    for level in levels:
-        row = (cumulative[:-1] < level).sum(axis=0, dtype=np.int16)
-        beyond = (cumulative[row, traces] - level) / np.maximum(marginal[row, traces], 1e-30)
-        width = np.where(values[row] == 1, 1.5, 1.0)
-        found.append(values[row] + 0.5 - width * np.clip(beyond, 0, 1))
-    return found
+class _Absence(NamedTuple):
+    shares: Array
+    """Of each candidate for "no zone", given that there is none."""
+    log_likelihood: Array
 
 
 class ZoneModel:
-    """A zone likelihood with a prior: `p_no_zone` for none, the rest shared evenly by the grid."""
+    """A likelihood for each class of zone, and a prior over classes, thicknesses and tops."""
 
-    def __init__(self, likelihood: ZoneLikelihood, p_no_zone: float) -> None:
-        self.likelihood, self.grid, self.p_no_zone = likelihood, likelihood.grid, p_no_zone
-        with np.errstate(divide="ignore"):
-            self._log_prior_zone, self._log_prior_none = np.log([1 - p_no_zone, p_no_zone])
-        self._sum_weights = (
-            FactorisedWeights(likelihood)
-            if FactorisedWeights.applies_to(likelihood)
-            else partial(sum_scores, likelihood)
+    def __init__(
+        self,
+        likelihoods: list[ZoneLikelihood],
+        prior: ZonePrior,
+        dispersion: InverseGamma | None = None,
+        is_fast: bool = False,
+    ) -> None:
+        """The likelihoods share their covariance and grid.
+
+        `dispersion` is how the misfit varies over a survey, where that was learned. `is_fast`
+        allows single precision.
+        """
+        self.likelihoods, self.likelihood, self.grid = (
+            likelihoods,
+            likelihoods[0],
+            likelihoods[0].grid,
         )
+        self.prior, self._dispersion = prior, dispersion
+        self.thicknesses = np.append(0, np.tile(self.grid.thicknesses, len(likelihoods)))
+        self.class_numbers = np.append(-1, np.arange(len(likelihoods)).repeat(len(prior.thickness)))
+        with np.errstate(divide="ignore"):
+            self.log_prior = np.log(prior.states)[:, None]
+            """For each state, as are `thicknesses` and `class_numbers`."""
+            self._log_presence = np.log([prior.p_no_zone, 1 - prior.p_no_zone])
+        self._weights = ZoneWeights(likelihoods, prior, is_fast)
+        self._factorised = None
+        if FactorisedSums.applies_to(likelihoods, prior):
+            self._factorised = FactorisedSums(self.likelihood, self._weights)
 
-    def posterior(self, evidence: Evidence, missing: Indices | int = 0) -> ZonePosterior:
-        """Marginals and summaries, without holding a number for every candidate and trace."""
-        sums = self._sum_weights(evidence)
-        total = sums.top.sum(axis=0)
-        total[total == 0] = 1.0  # No zone is possible; the unit of the sums is then zero.
-        log_sum = sums.log_unit + np.log(total)
-        log_zone = log_sum - np.log(len(self.grid))
-        none = self.likelihood.score(evidence, slice(self.grid.none, None))
-        log_none = none.log_likelihood[0]
-        joint_zone, joint_none = log_zone + self._log_prior_zone, log_none + self._log_prior_none
-        if (np.isneginf(joint_zone) & np.isneginf(joint_none)).any():
+    @property
+    def is_factorised(self) -> bool:
+        """Whether a trace alone costs a number for each edge, and not for each candidate."""
+        return self._factorised is not None
+
+    def _absence(self, evidence: Evidence) -> _Absence:
+        logs = self.likelihood.score(evidence, self.grid.absent).log_likelihood
+        if len(logs) == 1:
+            return _Absence(np.ones_like(logs), logs[0])
+        return _Absence(*normalise(logs + np.log(self.prior.top / self.prior.top.sum())[:, None]))
+
+    def _presence(
+        self, sums: ZoneSums, absence: _Absence, messages: Messages | None
+    ) -> tuple[Array, Array, Array]:
+        """Give the probabilities of no zone and of a zone, and the trace's own log evidence."""
+        none = absence.log_likelihood + self._log_presence[0]
+        zone = sums.log_likelihood + self._log_presence[1]
+        if (np.isneginf(none) & np.isneginf(zone)).any():
             raise ModelError(OUTSIDE_RANGE)
-        odds = joint_zone - joint_none
-        p_zone = np.exp(-np.logaddexp(0.0, -odds))
-        for marginal in (sums.top, sums.base, sums.thickness):
-            marginal *= 1 / total
+        if messages is None:
+            return special.expit(none - zone), special.expit(zone - none), np.logaddexp(none, zone)
+        p_zone = messages.states[1:].sum(axis=0, dtype=float)
+        total = p_zone + messages.states[0]
+        return messages.states[0] / total, p_zone / total, np.logaddexp(none, zone)
 
-        tops, bases, corners = self.grid.limits
-        on_both = self.likelihood.score(evidence, corners).log_likelihood
-        on_both -= np.where(np.isfinite(log_sum), log_sum, 0.0)
-        on_limits = sums.top[tops].sum(axis=0) + sums.base[bases].sum(axis=0)
-        on_limits -= np.exp(np.minimum(on_both, 0.0)).sum(axis=0)
-        best = self.likelihood.score(evidence, sums.best[None]).log_likelihood[0]
-        chosen = np.where((log_none > best) & (self.p_no_zone > 0), self.grid.none, sums.best)
+    def posterior(
+        self, evidence: Evidence, missing: Indices | int = 0, messages: Messages | None = None
+    ) -> ZonePosterior:
+        """Give marginals and summaries. `missing` counts each trace's muted samples."""
+        if self._factorised is not None and messages is None:
+            sums = self._factorised(evidence)
+        else:
+            sums = self._weights.sums(evidence, messages)
+        absence, limits = self._absence(evidence), self.grid.limits
+        p_no_zone, p_zone, log_evidence = self._presence(sums, absence, messages)
+        top, base, by_class = (_in_double(each) for each in (sums.top, sums.base, sums.by_class))
+        on_limits = top[limits.tops].sum(axis=0) + base[limits.bases].sum(axis=0) - sums.on_corners
         return ZonePosterior(
             grid=self.grid,
             p_zone=p_zone,
-            p_no_zone=np.exp(-np.logaddexp(0.0, odds)),
-            log_evidence=np.logaddexp(joint_zone, joint_none),
-            log_bayes_factor=log_zone - log_none,
-            log_likelihood_no_zone=log_none,
-            top=sums.top,
-            base=sums.base,
-            thickness=sums.thickness,
+            p_no_zone=p_no_zone,
+            log_evidence=log_evidence,
+            log_bayes_factor=sums.log_likelihood - absence.log_likelihood,
+            log_likelihood_no_zone=absence.log_likelihood,
+            top=top,
+            base=base,
+            by_class=by_class,
             best=sums.best,
+            best_class=sums.best_class,
             p_edge=p_zone * np.clip(on_limits, 0.0, 1.0),
-            fit=FitTest()(self.likelihood, evidence, chosen, missing),
-            by_class=sums.thickness[None],
+            fit=self._fit(evidence, sums, absence, np.broadcast_to(missing, len(evidence))),
         )
 
-    def probabilities(self, scores: Scores) -> Array:
-        """The probability of every candidate, "no zone" too, (candidates, traces)."""
-        log_weights = scores.log_likelihood.copy()
-        log_weights[self.grid.zones] += self._log_prior_zone - np.log(len(self.grid))
-        log_weights[self.grid.none] += self._log_prior_none
-        log_weights -= log_weights.max(axis=0)
-        weights = np.exp(log_weights, out=log_weights)
-        weights /= weights.sum(axis=0)
-        return weights
+    def _fit(self, evidence: Evidence, sums: ZoneSums, absence: _Absence, missing: Indices) -> Fit:
+        """Judge the best zone, or no zone if the prior allows it and it fits the trace better."""
+        count = len(evidence)
+        fit = Fit(np.empty(count), np.empty(count), np.empty(count, np.uint8))
+        options = np.array([sums.best, self.grid.none + absence.shares.argmax(axis=0)])
+        for number, likelihood in enumerate(self.likelihoods):
+            which = np.flatnonzero(sums.best_class == number)
+            some = evidence if len(which) == count else evidence[which]
+            zone, none = likelihood.score(some, options[:, which]).log_likelihood
+            is_empty = (none > zone) & (self.prior.p_no_zone > 0)
+            chosen = options[is_empty.astype(int), which]
+            found = assess_zone_fit(likelihood, some, chosen, missing[which], self._dispersion)
+            for name, values in vars(found).items():
+                getattr(fit, name)[which] = values
+        return fit
+
+    def probabilities(self, evidence: Evidence, messages: Messages | None = None) -> Probabilities:
+        weighed, absence = self._weights(evidence, messages), self._absence(evidence)
+        p_no_zone, p_zone, log_evidence = self._presence(weighed.sums, absence, messages)
+        zones = weighed.weights
+        zones *= p_zone.astype(zones.dtype)
+        return Probabilities(zones, p_no_zone * absence.shares, log_evidence)
+
+    def mean_response(self, found: Probabilities) -> Array:
+        """Give the expected whitened response at the classes' mean contrasts, (traces, rank)."""
+        parts = [(each, self.grid.zones) for each in self.likelihoods]
+        total = np.zeros((len(found.log_evidence), self.likelihood.model.rank))
+        for p, (each, which) in zip(
+            [*found.zones, found.absent], [*parts, (self.likelihood, self.grid.absent)], strict=True
+        ):
+            used = np.flatnonzero(p.max(axis=1) > 1e-9)
+            responses = each.basis.of(used + (which.start or 0))
+            total += p[used].T @ np.tensordot(each.contrast.mean, responses, 1)
+        return total
+
+    def local_likelihood(self, evidence: Evidence) -> LocalLikelihood:
+        """Give what each trace would tell its neighbours: by state, and by top."""
+        parts = [self._local(evidence[some]) for some in self._weights.pieces(len(evidence))]
+        return LocalLikelihood(*map(np.hstack, zip(*parts, strict=True)))
+
+    def _local(self, evidence: Evidence) -> LocalLikelihood:
+        weighed, absence = self._weights(evidence), self._absence(evidence)
+        p_no_zone, p_zone, _ = self._presence(weighed.sums, absence, None)
+        zones = weighed.log_states.reshape(len(self.thicknesses) - 1, -1)
+        states = np.vstack([absence.log_likelihood - weighed.log_unit, zones], dtype=zones.dtype)
+        prior = (self.prior.top / self.prior.top.sum())[:, None]
+        absent = absence.shares / prior if len(absence.shares) > 1 else 1.0
+        top = p_zone * weighed.sums.top / prior + p_no_zone * absent
+        return LocalLikelihood(states, np.log(top + 1e-30).astype(zones.dtype))
+
+    def states_alone(self, evidence: Evidence) -> Array:
+        """Give the posterior over states of traces that have no neighbours."""
+        return normalise(self.local_likelihood(evidence).states + self.log_prior)[0]
+
+
+def _in_double(marginal: Array) -> Array:
+    """Means of edge numbers are taken over marginals, so they must sum to 1 very closely."""
+    if marginal.dtype == float:
+        return marginal
+    values = marginal.astype(float)
+    return values / np.maximum(values.sum(axis=tuple(range(values.ndim - 1))), 1e-30)

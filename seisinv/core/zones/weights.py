@@ -1,126 +1,200 @@
-"""Summing the candidates' likelihoods by top, by base and by thickness."""
+"""The posterior weight of every zone, under any prior and with what neighbours say of a trace.
 
-from dataclasses import dataclass
+The work goes a thickness at a time, which keeps it in the processor's cache.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from seisinv.core.arrays import Array, Indices, at, pieces
+from seisinv.core.arrays import Array, Indices, pieces
+from seisinv.core.zones.grid import Diagonal
 from seisinv.core.zones.likelihood import Evidence, ZoneLikelihood
+from seisinv.core.zones.prior import ZonePrior
 
-_SAFE_EXPONENT = 600
-"""Traces whose weights span more than this, in the logarithm, are summed the general way."""
+_SINGLE_PRECISION_BELOW = 200.0**2
+"""Up to this whitened energy, log-likelihoods keep three decimals in single precision."""
+
+_NEGLIGIBLE = {np.float32: -60.0, np.float64: -500.0}
+"""Logarithms of weights that are as good as 0. `exp` is slow near underflow."""
+
+_HELD_WEIGHTS, _MOST_HELD_WEIGHTS, _FEWEST_TRACES = 2_000_000, 12_000_000, 400
+
+
+class Messages(NamedTuple):
+    """What is known of each trace from its neighbours or a well. Traces are on the last axis."""
+
+    states: Array
+    """The probability of each state, which already counts the trace's own data."""
+    top: Array
+    """A weight for each top, which does not."""
+
+    def only(self, traces: slice | Indices) -> "Messages":
+        return Messages(self.states[:, traces], self.top[:, traces])
 
 
 @dataclass
-class WeightSums:
-    """Sums of `likelihood / exp(log_unit)` over the zones. Traces are on the last axis."""
+class ZoneSums:
+    """Probabilities given a zone, summed over candidates. Traces are on the last axis."""
 
     top: Array
     base: Array
-    thickness: Array
-    log_unit: Array
+    by_class: Array
+    """(classes, thicknesses, traces)."""
+    on_corners: Array
+    """The probability of the candidates that lie on a limit of both ranges."""
     best: Indices
+    best_class: Indices
+    """The most probable candidate, and its class."""
+    log_likelihood: Array
+    """Of the trace alone, given a zone."""
 
-    def put(self, traces: slice | Indices, part: "WeightSums") -> None:
+    def put(self, traces: slice | Indices, part: "ZoneSums") -> None:
         for name, values in vars(part).items():
             getattr(self, name)[..., traces] = values
 
 
-def sum_scores(likelihood: ZoneLikelihood, evidence: Evidence) -> WeightSums:
-    """The general way: exponentiate every candidate's score."""
-    grid, count = likelihood.grid, len(evidence)
-    sums = WeightSums(
-        np.empty((len(grid.tops), count)),
-        np.empty((len(grid.bases), count)),
-        np.empty((len(grid.thicknesses), count)),
-        np.empty(count),
-        np.empty(count, dtype=np.intp),
-    )
-    for traces in grid.pieces(count):
-        weights = likelihood.score(evidence[traces]).log_likelihood[grid.zones]
-        peak = weights.max(axis=0)
-        best = (weights == peak).argmax(axis=0)
-        weights -= np.where(np.isfinite(peak), peak, 0.0)
-        if not likelihood.is_constrained:  # exp is slow near underflow, and e⁻⁵⁰⁰ is as good as 0.
-            np.maximum(weights, -500, out=weights)
-        np.exp(weights, out=weights)
-        sums.put(traces, WeightSums(*grid.marginals(weights), peak, best))
-    return sums
+class Weighed(NamedTuple):
+    """The zones of some traces, which are on the last axis."""
+
+    weights: Array
+    """Given a zone, (classes, zones, traces)."""
+    log_states: Array
+    """The trace's own log-likelihood of each class and thickness, less `log_unit`."""
+    log_unit: Array
+    sums: ZoneSums
 
 
-class FactorisedWeights:
-    """The fast way, for a fixed contrast and a known scale.
+class _LogRatios:
+    """Log-likelihoods of one class's zones, with their tops' prior, against residuals of no zone.
 
-    The likelihood ratio `exp(δ b − δ² g / 2)` is then a top's factor times a base's factor times
-    a matrix that all traces share, so a trace needs an exponential for each edge only.
+    With a known scale and noise in every sample they are `γ + βᵀb + ½ bᵀV b` in the matches `b`.
     """
 
-    def __init__(self, likelihood: ZoneLikelihood) -> None:
-        self._likelihood = likelihood
-        grid = likelihood.grid
-        log_shared = -0.5 * likelihood.expected_match[grid.zones] @ likelihood.contrast.mean
-        self._log_peak = log_shared.max()
-        self._shared = np.exp(log_shared - self._log_peak)
-        self._matrix = grid.as_matrix(self._shared, 0.0)
+    def __init__(self, likelihood: ZoneLikelihood, log_top: Array, precision: Any) -> None:
+        self._likelihood, self._log_top, zones = likelihood, log_top, likelihood.grid.zones
+        self._basis = likelihood.basis.astype(precision)
+        mean, expected = likelihood.contrast.mean, likelihood.expected_match[zones]
+        covariance = likelihood.left_over[zones]
+        linear = mean - np.einsum("cpq,cq->cp", covariance, expected)
+        constant = -0.5 * ((expected * linear).sum(axis=1) + likelihood.log_widening[zones])
+        self._constant = (constant + log_top).astype(precision)[:, None]
+        self._linear = linear.T.astype(precision)[..., None]
+        halved = np.tril(covariance) - 0.5 * covariance * np.eye(len(mean))
+        self._quadratic = np.moveaxis(halved, 0, -1).astype(precision)[..., None]
 
-    @staticmethod
-    def applies_to(likelihood: ZoneLikelihood) -> bool:
-        return not (
-            likelihood.contrast.covariance.any() or likelihood.scale or likelihood.is_constrained
+    def __call__(self, evidence: Evidence, products: Array, unit: Array, along: Diagonal) -> Array:
+        zones = along.candidates
+        if not self._likelihood.is_quadratic:
+            logs = self._likelihood.score(evidence, zones).log_likelihood
+            return logs + (self._log_top[zones, None] - unit)
+        b, total = self._basis.matches_along(products, along), self._constant[zones]
+        for p in range(len(b)):
+            term = b[0] * self._quadratic[p, 0, zones]
+            for q in range(1, p + 1):
+                term += b[q] * self._quadratic[p, q, zones]
+            term += self._linear[p, zones]
+            term *= b[p]
+            total = np.add(term, total, out=term)
+        return total
+
+
+class ZoneWeights:
+    def __init__(self, likelihoods: list[ZoneLikelihood], prior: ZonePrior, is_fast: bool) -> None:
+        """With `is_fast`, work in single precision wherever that keeps three decimals."""
+        self._model, self._grid = likelihoods[0].model, likelihoods[0].grid
+        is_mild = all(
+            each.is_quadratic and each.strength.max() < _SINGLE_PRECISION_BELOW
+            for each in likelihoods
         )
+        self._type: Any = np.float32 if is_fast and is_mild else np.float64
+        self._floor = -np.inf if likelihoods[0].is_constrained else _NEGLIGIBLE[self._type]
+        log_top = np.log(prior.top_given_thickness(self._grid))
+        self._classes = [_LogRatios(each, log_top, self._type) for each in likelihoods]
+        with np.errstate(divide="ignore"):
+            self._log_prior = np.log(np.outer(prior.classes, prior.thickness))[..., None]
+        self._starts = np.array([each.candidates.start for each in self._grid.diagonals])
+        self._counts = np.diff(self._starts, append=len(self._grid))
 
-    def __call__(self, evidence: Evidence) -> WeightSums:
-        likelihood, grid = self._likelihood, self._likelihood.grid
-        factors = np.einsum("p,pet->et", likelihood.contrast.mean, evidence.whitened.at_edges)
-        low, high = factors.min(axis=0), factors.max(axis=0)
-        factors -= (low + high) / 2
-        factors[:, high - low > _SAFE_EXPONENT] = 0.0
-        np.exp(factors, out=factors)
-        top, base = 1 / factors[grid.top_edges], factors[grid.base_edges]
-        no_zone = likelihood.model.log_evidence(evidence.whitened.distance)
-        by_top = top * (self._matrix @ base)
-        sums = WeightSums(
-            by_top,
-            base * (self._matrix.T @ top),
-            self._by_thickness(top, base),
-            no_zone + self._log_peak,
-            self._best(top, base, by_top),
-        )
-        # A term lost to underflow is below e⁻⁷⁰⁸ times the largest product of two factors.
-        room = high - low - _SAFE_EXPONENT
-        unsafe = np.flatnonzero((room > 0) | (by_top.sum(axis=0) < np.exp(np.minimum(room, 0.0))))
-        if len(unsafe):
-            sums.put(unsafe, sum_scores(likelihood, evidence[unsafe]))
-        return sums
+    def pieces(self, traces: int) -> list[slice]:
+        """Split traces into runs whose weights can be held at once."""
+        each = len(self._classes) * len(self._grid)
+        size = min(max(_HELD_WEIGHTS // each, _FEWEST_TRACES), _MOST_HELD_WEIGHTS // each)
+        return list(pieces(traces, each, at_least=max(size, 1))) or [slice(0)]
 
-    def _by_thickness(self, top: Array, base: Array) -> Array:
-        diagonals = self._likelihood.grid.diagonals
-        sums, scratch = np.empty((len(diagonals), top.shape[1])), np.empty_like(top)
-        for row, diagonal in enumerate(diagonals):
-            pairs = scratch[: diagonal.tops.stop - diagonal.tops.start]
-            np.multiply(top[diagonal.tops], base[diagonal.bases], out=pairs)
-            np.dot(self._shared[diagonal.candidates], pairs, out=sums[row])
-        return sums
+    def sums(self, evidence: Evidence, messages: Messages | None = None) -> ZoneSums:
+        parts = [
+            self(evidence[some], messages and messages.only(some)).sums
+            for some in self.pieces(len(evidence))
+        ]
+        names = [each.name for each in fields(ZoneSums)]
+        return ZoneSums(*(np.concatenate([vars(p)[name] for p in parts], -1) for name in names))
 
-    def _best(self, top: Array, base: Array, by_top: Array) -> Indices:
-        """The heaviest candidate. A top whose whole sum is below one candidate cannot hold it."""
-        base, rivals = base.T.copy(), by_top.T.copy()
+    def __call__(self, evidence: Evidence, messages: Messages | None = None) -> Weighed:
+        """Neighbours set the probability of each state, and reweigh it by where its tops lie."""
+        grid, count = self._grid, len(evidence)
+        unit = self._model.log_evidence(evidence.whitened.distance)
+        products = evidence.whitened.products.astype(self._type, order="C", copy=False)
+        weights = np.empty((len(self._classes), len(grid), count), self._type)
+        peaks, own, totals, heaviest = np.ones((4, *self._log_prior.shape[:2], count), self._type)
+        for number, log_ratios in enumerate(self._classes):
+            for row, diagonal in enumerate(grid.diagonals):
+                logs = log_ratios(evidence, products, unit, diagonal)
+                peak = logs.max(axis=0, out=peaks[number, row])
+                logs -= peak if np.isfinite(self._floor) else np.nan_to_num(peak, neginf=0)
+                logs.clip(self._floor, 0.0, out=logs)  # In half the time of `maximum`.
+                some = np.exp(logs, out=weights[number, diagonal.candidates])
+                totals[number, row] = some.sum(axis=0, out=own[number, row])
+                if messages is not None:
+                    some *= messages.top[diagonal.tops]
+                    some.sum(axis=0, out=totals[number, row])
+                    some.max(axis=0, out=heaviest[number, row])
+        own, totals = np.maximum(own, 1e-30), np.maximum(totals, 1e-30)
+        log_states = peaks + np.log(own)
+        given, log_zone = normalise(log_states + self._log_prior.astype(self._type))
+        if messages is not None:
+            # A state too improbable for floating point still has a posterior, given a zone.
+            stated = messages.states[1:].reshape(given.shape) + 1e-30 * np.isfinite(self._log_prior)
+            given = stated * totals / own
+            given = (given / given.sum(axis=(0, 1))).astype(self._type)
+        factors = given / totals
+        best_class, best = self._best(weights, factors * heaviest)
+        top, base = self._spread(weights, factors)
+        corners = weights[:, grid.limits.corners].sum(axis=(0, 1))
+        sums = ZoneSums(top, base, given, corners, best, best_class, unit + log_zone)
+        return Weighed(weights, log_states, unit, sums)
 
-        def best_base(tops: Indices, traces: Indices) -> tuple[Indices, Array]:
-            weights = self._matrix.take(tops, axis=0)
-            weights *= base.take(traces, axis=0)
-            bases = weights.argmax(axis=1)
-            return bases, at(weights, np.arange(len(tops)), bases) * at(top, tops, traces)
+    def _spread(self, weights: Array, factors: Array) -> tuple[Array, Array]:
+        """Scale each state's weights by its factor, and sum them by top and by base."""
+        grid, count = self._grid, weights.shape[2]
+        top, base = (np.zeros((len(each), count), self._type) for each in (grid.tops, grid.bases))
+        for of_class, by_thickness in zip(weights, factors, strict=True):
+            for diagonal, factor in zip(grid.diagonals, by_thickness, strict=True):
+                some = of_class[diagonal.candidates]
+                some *= factor
+                top[diagonal.tops] += some
+                base[diagonal.bases] += some
+        return top, base
 
-        everyone = np.arange(len(base))
-        best_tops = rivals.argmax(axis=1)
-        best_bases, heaviest = best_base(best_tops, everyone)
-        rivals[everyone, best_tops] = 0.0
-        all_traces, all_tops = np.divmod(np.flatnonzero(rivals > heaviest[:, None]), len(by_top))
-        for part in pieces(len(all_tops), base.shape[1]):
-            tops, traces = all_tops[part], all_traces[part]
-            bases, weights = best_base(tops, traces)
-            np.maximum.at(heaviest, traces, weights)
-            won = weights == heaviest[traces]
-            best_tops[traces[won]], best_bases[traces[won]] = tops[won], bases[won]
-        return self._likelihood.grid.numbers[best_tops, best_bases]
+    def _best(self, weights: Array, heaviest: Array) -> tuple[Indices, Indices]:
+        """Find each trace's heaviest class and zone, given the heaviest weight of each state."""
+        states, traces = len(self._classes) * len(self._starts), np.arange(weights.shape[2])
+        numbers, rows = np.divmod(heaviest.reshape(states, -1).argmax(axis=0), len(self._starts))
+        places = np.minimum(np.arange(self._counts.max())[:, None], self._counts[rows] - 1)
+        options = self._starts[rows] + places
+        return numbers, options[weights[numbers, options, traces].argmax(axis=0), traces]
+
+
+def normalise(logs: Array) -> tuple[Array, Array]:
+    """Turn logarithms into shares over all axes but the last, and give the logarithm of the sum.
+
+    Where every term is impossible the shares are 0.
+    """
+    axes = tuple(range(logs.ndim - 1))
+    peak = logs.max(axis=axes)
+    shifted = logs - np.nan_to_num(peak, neginf=0)
+    floor = _NEGLIGIBLE[logs.dtype.type]
+    shares = np.exp(np.maximum(shifted, floor)) * (shifted > -np.inf)
+    total = np.maximum(shares.sum(axis=axes), 1)
+    return shares / total, peak + np.log(total, dtype=float)

@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, INK, ORANGE, Picture
+from seisinv.results.base import Arrays
 from seisinv.results.learning import BlindWell, SurveyLesson
 
 _BEFORE = {"color": GREY, "ls": "--", "label": "Before"}
@@ -12,17 +13,11 @@ _AFTER = {"color": BLUE, "label": "Learned from the survey"}
 
 def learned(lesson: SurveyLesson) -> Picture:
     arrays = lesson.arrays
-    figure, (layering, wells, top, thickness) = style.panels(2, 2, 6.4)
-    layering.plot(arrays["time"], arrays["sd_before"], **_BEFORE)  # type: ignore[arg-type]
-    layering.plot(arrays["time"], arrays["sd"], **_AFTER)  # type: ignore[arg-type]
-    layering.plot(arrays["time"], arrays["layering"], color=ORANGE, label="Survey-wide layering")
-    layering.axhline(0, color=GREY, lw=0.5)
-    layering.set(
-        title="All but the zone: its sd, and its mean",
-        xlabel="Time in the window (ms)",
-        ylabel="Amplitude",
-        xmargin=0,
-    )
+    figure, (beds, wells, top, thickness) = style.panels(2, 2, 6.4)
+    if "type_log" in arrays:
+        _type_log(beds, arrays)
+    else:
+        _layering(beds, arrays)
     for ax, name, label in (
         (top, "top", "Top in the window"),
         (thickness, "thickness", "Thickness"),
@@ -35,11 +30,36 @@ def learned(lesson: SurveyLesson) -> Picture:
         _wells(wells, lesson.wells)
     else:
         wells.set_axis_off()
-    style.legend(figure, layering, wells)
-    caption = "What the survey taught: the background, and where and how thick zones are."
+    style.legend(figure, beds, wells)
+    caption = "What the survey taught: the beds, and where and how thick zones are."
     if lesson.wells:
-        caption += " Each well's logged thickness stands against that predicted without its log."
+        caption += " Each well's logged thickness stands against that mapped without pinning it."
     return Picture("learned", caption, figure)
+
+
+def _type_log(ax: Axes, arrays: Arrays) -> None:
+    ax.axvspan(*arrays["zone"], color=ORANGE, alpha=0.15, lw=0, label="The well's zone")
+    ax.plot(arrays["depth"], arrays["logged"], **_BEFORE)  # type: ignore[arg-type]
+    ax.plot(arrays["depth"], arrays["type_log"], **_AFTER)  # type: ignore[arg-type]
+    ax.set(
+        title="The well's log, and the survey's type log",
+        xlabel="Time below the top (ms)",
+        ylabel="ln impedance",
+        xmargin=0,
+    )
+
+
+def _layering(ax: Axes, arrays: Arrays) -> None:
+    ax.plot(arrays["time"], arrays["sd_before"], **_BEFORE)  # type: ignore[arg-type]
+    ax.plot(arrays["time"], arrays["sd"], **_AFTER)  # type: ignore[arg-type]
+    ax.plot(arrays["time"], arrays["layering"], color=ORANGE, label="Survey-wide layering")
+    ax.axhline(0, color=GREY, lw=0.5)
+    ax.set(
+        title="All but the zone: its sd, and its mean",
+        xlabel="Time in the window (ms)",
+        ylabel="Amplitude",
+        xmargin=0,
+    )
 
 
 def _wells(ax: Axes, wells: list[BlindWell]) -> None:
@@ -55,7 +75,7 @@ def _wells(ax: Axes, wells: list[BlindWell]) -> None:
             named.append(each.expected)
     ax.plot([0, reach], [0, reach], color=GREY, lw=0.6)
     ax.set(
-        title="Each well, predicted without it",
+        title="Each well, mapped without pinning it",
         xlabel="Logged thickness (ms)",
         ylabel="Predicted thickness (ms)",
     )

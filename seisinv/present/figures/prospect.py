@@ -9,6 +9,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from matplotlib.transforms import Affine2D
 
+from seisinv.core.depth import to_metres
 from seisinv.present.figures import style
 from seisinv.present.figures.style import (
     BLUE,
@@ -103,7 +104,7 @@ def _map(result: ProspectResult, lattice: Lattice) -> Picture:
 
 def _break_even_m(result: ProspectResult) -> float:
     break_even = result.break_even
-    return break_even.thickness / break_even.per_axis_unit * (result.model.metres_per_ms or 0)
+    return to_metres(break_even.thickness / break_even.per_axis_unit, result.model.velocity or 0)
 
 
 def _scale_bar(ax: Axes, width_m: float, metres_per_unit: float) -> None:

@@ -13,18 +13,27 @@ def findings(lesson: SurveyLesson) -> list[str]:
     return [*lines, *map(_blind, lesson.wells)]
 
 
+_ARCHITECTURES = {
+    None: "The zone is mapped as a uniform box.",
+    "cut": "The zone has the wells' shape, and cuts into the beds below its top.",
+    "squeeze": "The zone has the wells' roof, shape and floor, and thins throughout.",
+    "erosion": "The zone has the wells' roof, shape and floor, and thins from its top.",
+    "onlap": "The zone has the wells' roof, shape and floor, and thins from its base.",
+}
+
+
 def _learned(learned: Learned) -> str:
-    lesson = learned.lesson
-    assert lesson.thickness is not None
-    found = f"a zone at {1 - lesson.p_no_zone:.0%} of traces"
-    if lesson.p_no_zone < 0.98:
-        found += f", typically {lesson.thickness.mean:.0f} ms thick"
-        if len(lesson.contrasts) == len(lesson.contrasts[0].mean) == 1:
-            found += f", with a contrast of {lesson.contrasts[0].mean[0]:.3f}"
+    fitted = learned.parameters
+    assert fitted.thickness is not None
+    found = f"a zone at {1 - fitted.p_no_zone:.0%} of traces"
+    if fitted.p_no_zone < 0.98:
+        found += f", typically {fitted.thickness.mean:.0f} ms thick"
+        if len(fitted.contrasts) == len(fitted.contrasts[0].mean) == 1:
+            found += f", with a contrast of {fitted.contrasts[0].mean[0]:.3f}"
     return (
         f"From {learned.traces:,} traces, worth {learned.independent_traces:,.0f} independent "
-        f"ones, the survey shows {found}. The layering changes over about "
-        f"{np.max(learned.lateral.range_m):,.0f} m."
+        f"ones, the survey shows {found}. {_ARCHITECTURES[learned.architecture]} The layering "
+        f"changes over about {np.max(learned.lateral.range_m):,.0f} m."
     )
 
 
@@ -32,6 +41,6 @@ def _blind(blind: BlindWell) -> str:
     thickness = blind.well.thickness_ms
     logged = f"found {thickness:.1f} ms" if thickness else "is dry"
     return (
-        f"{blind.well.name} {logged}; without its log, the map would have {blind.expected:.1f} ms "
-        f"there (80% interval {blind.q10:.1f} to {blind.q90:.1f})."
+        f"{blind.well.name} {logged}; were it not pinned, the map would have "
+        f"{blind.expected:.1f} ms there (80% interval {blind.q10:.1f} to {blind.q90:.1f})."
     )

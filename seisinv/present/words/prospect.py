@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from seisinv.core.depth import to_metres
 from seisinv.io.records import Record, rows
 from seisinv.present.numbers import chance, short
 from seisinv.results.prospect import ProspectResult
@@ -43,7 +44,7 @@ def break_even(digest: dict[str, Any]) -> str:
     thickness, unit = digest["break_even"]
     if unit == "m":
         return f"{thickness:g} m"
-    return f"{thickness * digest['velocity'][0] / 2000:.0f} m ({thickness:g} ms)"
+    return f"{to_metres(thickness, digest['velocity'][0]):.0f} m ({thickness:g} ms)"
 
 
 def extent(digest: dict[str, Any], preposition: str = "over") -> str:

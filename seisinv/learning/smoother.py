@@ -1,4 +1,4 @@
-"""The two passes that give each trace its probabilities of states: score all, then couple."""
+"""The two passes that give each trace its neighbours' messages: score all, then couple."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,20 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.lateral.coupling import Coupling
-from seisinv.core.zones.states import StateModel
 from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.job import Answer
 from seisinv.engine.passes import Solved, block_size, run_pass
 from seisinv.engine.table import Tables, TraceTable
-from seisinv.learning.lateral import coupling_for
+from seisinv.learning.lateral import couplings_for
 from seisinv.learning.tiles import Tile, tiles
 from seisinv.learning.wells import Kriging, WellTrace
 from seisinv.model.learned import Lateral
-from seisinv.model.model import Model
-from seisinv.model.scoring import STATES, Scoring, scoring_values
+from seisinv.model.scoring import MESSAGES, Scoring
 from seisinv.survey.blocks import Batch, blocks_of
 from seisinv.survey.layout import Survey
 
@@ -28,25 +27,26 @@ _WELL_SHARES = "well shares"
 
 @dataclass(frozen=True)
 class Score:
-    """The first pass: the log-likelihood of each state, or with no coupling its probability."""
+    """The first pass: each trace's own log-likelihoods or, with no coupling, its final messages."""
 
-    model: Model
     scoring: Scoring
     well_backgrounds: Array | None
     is_coupled: bool
 
     def __call__(self, batch: Batch) -> Answer:
-        zones = self.scoring.zones
-        assert isinstance(zones, StateModel)
-        centred = self.scoring.centred(self.model.linear.residuals(batch.values, batch.prior_mean))
+        zones, residuals = self.scoring.zones, self.scoring.model.residuals(batch)
         if self.well_backgrounds is not None:
-            centred -= batch.attached[_WELL_SHARES] @ self.well_backgrounds
-        logs = zones.log_likelihood(self.scoring.observe(centred, batch.muted).evidence)
+            residuals = residuals - batch.attached[_WELL_SHARES] @ self.well_backgrounds
+        evidence = self.scoring.observe(batch, residuals).evidence
         if not self.is_coupled:
-            return Answer({STATES: zones.alone(logs).T})
+            any_top = np.ones((len(zones.grid.tops), len(batch)))
+            return Answer({MESSAGES: np.vstack([zones.states_alone(evidence), any_top]).T})
+        states, top = zones.local_likelihood(evidence)
         # Every trace pays for an unlikely top. A chain would otherwise pay once for all of them.
-        logs += zones.log_room
-        return Answer({STATES: (logs - logs.max(axis=0)).T})
+        room = zones.prior.room(zones.grid)
+        log_room = np.log(np.minimum(2 * room / room.max(), 1))
+        states[1:] += np.tile(log_room, len(zones.likelihoods))[:, None]
+        return Answer({MESSAGES: np.vstack([each - each.max(axis=0) for each in (states, top)]).T})
 
 
 class Rows(NamedTuple):
@@ -77,40 +77,52 @@ class TileWork:
 
     part: int
     tile: Tile
-    coupling: Coupling
+    of_states: Coupling
+    of_tops: Coupling
     log_likelihood: Array
     log_prior: Array
     known: dict[int, Array]
+    widening: Array
+    """What the error that all traces share does to the probabilities of states."""
+    away: Array
+    """How much of that error each of the core's cells has: 0 at a well, and 1 far from any."""
 
     def __call__(self) -> Rows:
-        states = self.coupling(self.log_likelihood, self.log_prior, self.known)
-        return Rows(self.part, self.tile.traces[self.tile.core], states[self.tile.core])
+        by_state, by_top = np.split(self.log_likelihood, [len(self.log_prior)], axis=2)
+        core = self.tile.core
+        states = self.of_states(by_state, self.log_prior, self.known)[core]
+        states += self.away[:, None] * (states @ self.widening - states)
+        tops = self.of_tops.messages(by_top, {})
+        tops.reshape(-1, tops.shape[2])[list(self.known)] = 0
+        tops = np.exp(tops[core] - tops[core].max(axis=1, keepdims=True))
+        return Rows(self.part, self.tile.traces[core], np.hstack([states, tops]))
 
 
 @dataclass(frozen=True)
-class Neighbours:
-    """Those of a survey whose windows follow the picks exactly."""
+class LateralSmoother:
+    """Combine each trace's zone likelihood with its neighbours' and the wells'."""
 
-    model: Model
     survey: Survey
+    """Its windows follow the picks exactly."""
     scoring: Scoring
     lateral: Lateral | None
     """`None` if the traces are not coupled."""
     wells: list[WellTrace]
+    level_sd_ms: float
+    """The error in thickness that all traces share, since they share one learned model."""
     folder: Path | None = None
 
     @property
-    def zones(self) -> StateModel:
-        assert isinstance(self.scoring.zones, StateModel)
-        return self.scoring.zones
+    def _width(self) -> int:
+        return len(self.scoring.zones.thicknesses) + len(self.scoring.zones.grid.tops)
 
-    def states(self, execution: Execution) -> Tables:
-        """For the selected traces. Their neighbours are scored too, selected or not."""
+    def messages(self, execution: Execution) -> Tables:
+        """Give the selected traces' messages. Their neighbours are scored too, selected or not."""
         selected = [part.rows for part in self.survey.parts]
         if self.lateral is None:
             alone = self.scored(selected, execution)
             for each in self.wells:
-                alone[each.well.part][np.array([each.well.row])] = each.states
+                alone[each.well.part][np.array([each.well.row])] = np.vstack(each.label).T
             return alone
         by_part = [self._tiles_with(number, rows) for number, rows in enumerate(selected)]
         return self.coupled(by_part, execution)
@@ -118,24 +130,35 @@ class Neighbours:
     def _tiles_with(self, part: int, rows: Indices) -> list[Tile]:
         whole = self.survey.unselected[part]
         is_wanted = _mask(rows, whole.file.count)
-        every = tiles(whole.lattice, len(self.zones.thicknesses))
+        every = tiles(whole.lattice, self._width)
         return [tile for tile in every if is_wanted[tile.traces[tile.core]].any()]
 
     def _tables(self) -> Tables:
-        width = len(self.zones.thicknesses)
-        return Tables(TraceTable(part.file.count, width, self.folder) for part in self.survey.parts)
+        return Tables(TraceTable(p.file.count, self._width, self.folder) for p in self.survey.parts)
+
+    def _kriging(self, lateral: Lateral) -> Kriging:
+        lattices = [part.lattice for part in self.survey.unselected]
+        return Kriging(lattices, lateral, [each.well for each in self.wells])
+
+    def _widening(self) -> Array:
+        """Spread each state over the nearby thicknesses of its class, (states, states)."""
+        zones, sd = self.scoring.zones, max(self.level_sd_ms / self.scoring.edges.step, 1e-3)
+        apart = np.abs(zones.thicknesses[:, None] - zones.thicknesses)
+        shares = special.ndtr((0.5 - apart) / sd) - special.ndtr((-0.5 - apart) / sd)
+        shares *= (zones.class_numbers[:, None] == zones.class_numbers) & (zones.prior.states > 0)
+        # What would leave the range of thicknesses stays where it is.
+        shares += np.diag(1 - shares.sum(axis=1))
+        return np.where(shares > 1e-9, shares, 0).astype(np.float32)
 
     def scored(self, rows: list[Indices], execution: Execution) -> Tables:
         survey, backgrounds = replace(self.survey, attached={}), None
         if self.wells and self.lateral is not None:
-            lattices = [part.lattice for part in survey.unselected]
-            kriging = Kriging(lattices, self.lateral, [each.well for each in self.wells])
-            survey = survey.with_attached(_WELL_SHARES, kriging)
+            survey = survey.with_attached(_WELL_SHARES, self._kriging(self.lateral))
             backgrounds = np.array([each.background for each in self.wells])
-        score = Score(self.model, self.scoring, backgrounds, self.lateral is not None)
-        size = block_size(scoring_values(self.model, self.scoring))
+        score = Score(self.scoring, backgrounds, self.lateral is not None)
+        size, mean = block_size(self.scoring.values_per_trace), self.scoring.model.mean
         parts = [part.subset(some) for part, some in zip(survey.unselected, rows, strict=True)]
-        blocks = (each for part in parts for each in blocks_of(survey, part, self.model.mean, size))
+        blocks = (each for part in parts for each in blocks_of(survey, part, mean, size))
         tables = self._tables()
         run_pass(score, blocks, [IntoTables(tables)], execution.counting(sum(map(len, rows))))
         return tables
@@ -152,18 +175,21 @@ class Neighbours:
 
     def _work(self, by_part: list[list[Tile]], scores: Tables) -> Iterator[TileWork]:
         assert self.lateral is not None
+        kriging, widening = self._kriging(self.lateral), self._widening()
         for number, part in enumerate(self.survey.unselected):
-            coupling = coupling_for(part.lattice, self.lateral, self.scoring)
+            couplings = couplings_for(part.lattice, self.lateral, self.scoring)
             for tile in by_part[number]:
                 logs = scores[number][np.maximum(tile.traces, 0)]
                 logs[tile.traces < 0] = 0
                 known = {
-                    cell: each.states
+                    cell: each.label.states[:, 0]
                     for each in self.wells
                     if each.well.part == number
                     for cell in np.flatnonzero(tile.traces == each.well.row).tolist()
                 }
-                yield TileWork(number, tile, coupling, logs, self.zones.log_prior[:, 0], known)
+                log_prior = self.scoring.zones.log_prior[:, 0]
+                away = kriging.unexplained(number, tile.traces[tile.core])
+                yield TileWork(number, tile, *couplings, logs, log_prior, known, widening, away)
 
 
 def _mask(rows: Indices, count: int) -> Mask:

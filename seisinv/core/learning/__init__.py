@@ -1,0 +1,1 @@
+"""Learning a survey's model from a sample of its traces, by expectation-maximisation."""

@@ -1,0 +1,91 @@
+"""The expectation step: what some traces say of the parameters, averaged over their zones."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from seisinv.core.arrays import Array, Indices
+from seisinv.core.zones.likelihood import Evidence, ZoneLikelihood
+from seisinv.core.zones.posterior import ZoneModel
+from seisinv.core.zones.weights import Messages
+
+_LEAST_SHARE = 1e-6
+"""A candidate with less of the traces' probability than this is left out."""
+
+
+class FillStatistics(NamedTuple):
+    """Means over the traces, for the candidates of one fill that have any weight."""
+
+    likelihood: ZoneLikelihood
+    candidates: Indices
+    shares: Array
+    first: Array
+    """Of each trace's contrast and factors, (parameters, candidates)."""
+    second: Array
+    """Of their outer product, (candidates, parameters, parameters)."""
+    pulls: Array
+    """Of each of them times the whitened residual that is left, (parameters, candidates, rank)."""
+
+
+@dataclass(frozen=True)
+class Expectation:
+    zones: ZoneModel
+    fills: list[FillStatistics]
+    shares: Array
+    """The mean probability of each zone, (fills, zones)."""
+    mean_left: Array
+    scatter_left: Array
+    """The mean of the residuals that the candidates leave, and of their outer product."""
+    log_evidence: Array
+    distance: Array
+    """Both are for each trace."""
+
+    @classmethod
+    def of(cls, zones: ZoneModel, centred: Array, labels: Messages | None = None) -> "Expectation":
+        """`centred` is (traces, samples), and `labels` are what wells say of those traces."""
+        evidence = zones.likelihood.evidence(centred)
+        found, whitened = zones.probabilities(evidence, labels), evidence.whitened.values
+        mean, scatter = whitened.mean(axis=0), whitened.T @ whitened / len(whitened)
+        fills, distance = [], np.zeros(len(whitened))
+        for number, likelihood in enumerate(zones.likelihoods):
+            weights = found.zones[number]
+            if number == 0:
+                weights = np.vstack([weights, found.absent], dtype=weights.dtype)
+            statistics, explained, distances = _statistics(likelihood, evidence, weights)
+            responses = likelihood.basis.of(statistics.candidates)
+            mean -= np.tensordot(statistics.first, responses)
+            scatter -= np.tensordot(responses, explained + statistics.pulls, ((0, 1), (0, 1)))
+            fills.append(statistics)
+            distance += distances
+        colour = zones.likelihood.model.colour
+        scatter = colour(colour(scatter + scatter.T).T) / 2
+        shares = found.zones.mean(axis=2, dtype=float)
+        return cls(zones, fills, shares, colour(mean), scatter, found.log_evidence, distance)
+
+    @property
+    def p_no_zone(self) -> float:
+        return float(np.clip(1 - self.shares.sum(), 0, 1))
+
+    @property
+    def separation(self) -> float:
+        """Of the zones that were found, on average."""
+        separations = [each.separation for each in self.zones.likelihoods]
+        return float(np.average(separations, weights=self.shares + 1e-300))
+
+
+def _statistics(
+    likelihood: ZoneLikelihood, evidence: Evidence, weights: Array
+) -> tuple[FillStatistics, Array, Array]:
+    """Also give the mean of each parameter times the whole trace, and each trace's distance."""
+    used = np.flatnonzero(weights.mean(axis=1) > _LEAST_SHARE)
+    weights, count = weights[used], len(evidence)
+    scores = likelihood.score(evidence, used)
+    weighted, shares = weights * scores.contrast_mean, weights.mean(axis=1, dtype=float)
+    means = np.broadcast_to(scores.contrast_mean, weighted.shape)
+    second = weighted.swapaxes(0, 1) @ means.transpose(1, 2, 0) / count
+    second += likelihood.left_over[used] * shares[:, None, None]
+    explained = weighted @ evidence.whitened.values / count
+    pulls = explained - (second @ likelihood.basis.of(used).swapaxes(0, 1)).swapaxes(0, 1)
+    statistics = FillStatistics(likelihood, used, shares, weighted.mean(axis=2), second, pulls)
+    return statistics, explained, np.einsum("ct,ct->t", weights, scores.distance)

@@ -1,0 +1,76 @@
+"""The constants of learning, coupling and appraisal that were tuned or judged, and not derived.
+
+`python -m benchmarks.tuning` measures what each of them does.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # Learning.
+    trial_rounds: int = 6
+    """Rounds of learning for each architecture or rival, before they are compared."""
+    final_rounds: int = 6
+    """Further rounds for the architecture that is chosen."""
+    window_periods: float = 1.0
+    """How far the scored window reaches beyond the ranges, in periods of the wavelet."""
+    shared_by_box: float = 0.1
+    """The share of the layering's variance that all traces have in common, around a bare box."""
+    shared_by_log: float = 0.8
+    """The same where a log is taken to describe the beds all over the survey."""
+    unmoved_share: float = 0.05
+    """Of the beds below a zone, the share that does not move as its architecture says."""
+    swell: float = 0.07
+    """The sd by which roof and floor thicken from place to place."""
+    signal_band: float = 0.45
+    """The share of a trace's samples in which a shared layering is free to fit the survey."""
+    well_weight: float = 0.1
+    """The share of the evidence for the shared beds that one well's labelled traces have."""
+    typical_well_weight: float = 0.35
+    """The same, and their share of the prior, where the zone is taken to lie everywhere."""
+    missed_well: float = 15.0
+    """What a model's shortfall in predicting a well counts for, against the survey's evidence."""
+    contrast_weight: float = 0.03
+    """What an independent trace counts for against the wells: shale can pass for a dimmer sand."""
+    contrast_doubt: float = 0.2
+    """The least sd of the mean contrast before learning, as a share of its size."""
+    usual_spread: float = 0.12
+    """The sd by which contrast and strength change from trace to trace, before learning."""
+    sample_covariance: float = 0.2
+    """The share of the plain sample covariance, which knows bright beds but would take a dim sand
+    for one. The rest is stationary."""
+    unlearned_share: float = 0.005
+    """The share of the priors over top and thickness that keeps its shape from before learning."""
+    top_power: float = 2.0
+    """The power of its thickness by which a zone counts in learning where tops lie."""
+
+    # Coupling.
+    traces_per_range: float = 2.5
+    """As how many independent traces those within one range of the background count."""
+    total_weight: float = 1.45
+    """What a trace and its neighbours are worth in traces, if their backgrounds are all alike."""
+    step_per_slope: float = 1.5
+    """The sd of a change between neighbours, over the usual change."""
+    jump: float = 1e-6
+    """The weight of any change at all against none: a fault, or a steep margin."""
+    change_of_class: float = 0.01
+    """The weight of a change of fluid between neighbours."""
+    top_step_periods: float = 0.15
+    """The usual change of the top against the picks between neighbours, in periods."""
+    draped_level: float = 1.3
+    """The error that all traces share if the floor follows the base and one well sets the level,
+    against one trace's own error."""
+
+    # Appraisal.
+    spectral_tilt: float = 0.15
+    """The sd of the power of the frequency by which one well's wavelet is off."""
+    common_error: float = 0.6
+    """The part of a trace's error in thickness that the same background would give at any other."""
+    mislearned: float = 0.55
+    """The share by which learning misjudges a zone, times its squared separation."""
+    unseen: float = 1.1
+    """The thickness below which a pinch-out is lost, in periods, at a separation of 1."""
+
+
+TUNING = Tuning()

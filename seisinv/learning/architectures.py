@@ -1,0 +1,118 @@
+"""Weigh the ways in which a zone may sit among its beds, and learn the likeliest in full.
+
+Learning finds the nearest optimum, so each way is tried from the starts that suit it: the wells'
+logs, the zones that another way found, or a zone that lies everywhere as a well found it.
+"""
+
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from seisinv.core.arrays import Array
+from seisinv.core.learning.fitting import Fitted, Labelled, Training, fit, from_labels
+from seisinv.core.learning.parameters import FittedParameters, Independent
+from seisinv.core.tuning import TUNING
+from seisinv.core.zones.type_log import Architecture
+from seisinv.core.zones.weights import Messages
+from seisinv.learning.problem import ZoneProblem
+from seisinv.learning.wells import labelled_traces
+from seisinv.survey.layout import Survey
+
+_TRIAL_TRACES = 400
+
+_LEAST_CHANCES = np.array([[0.35], [0.08]])
+"""A model misses a well if it gives the logged thickness less probability than this: at the well's
+own trace, and at any trace of the survey."""
+
+
+class _Trial(NamedTuple):
+    problem: ZoneProblem
+    training: Training
+    found: Fitted
+    score: float
+
+
+def best_fit(
+    problem: ZoneProblem, survey: Survey, residuals: Array, independent: Independent
+) -> tuple[ZoneProblem, FittedParameters]:
+    """Try the box and the type logs on part of the sample, and go on with the best on all of it."""
+    residuals = residuals[:, problem.crop.columns]
+    some = residuals[:: -(-len(residuals) // _TRIAL_TRACES)]
+
+    def open_trial(architecture: Architecture | None) -> _Trial:
+        option = replace(problem, architecture=architecture)
+        return _tried(option, Training(some, independent, labelled_traces(option, survey)))
+
+    box = open_trial(None)
+    trials = [box, *_everywhere(box)]
+    if problem.can_use_logs:
+        cut, draped = open_trial(Architecture.CUT), open_trial(Architecture.SQUEEZE)
+        trials += [cut, draped, _with_zones_of(cut, draped), *_everywhere(draped)]
+    DEBUG[:] = trials
+    best = max(trials, key=attrgetter("score"))
+    if best.problem.architecture is Architecture.SQUEEZE:
+        # The ways of thinning differ little, and at the logged thickness not at all.
+        ways = [replace(problem, architecture=each) for each in Architecture if each.is_draped]
+        trials = [_tried(way, best.training, best.found.parameters, rounds=3) for way in ways]
+        best = max(trials, key=attrgetter("score"))
+    whole = best.training._replace(residuals=residuals)
+    final = fit(best.problem.initial, whole, TUNING.final_rounds, best.found.parameters)
+    return best.problem, final.parameters
+
+
+DEBUG: list[_Trial] = []
+
+
+def _everywhere(trial: _Trial) -> list[_Trial]:
+    """Try a model again from a start at which every trace has a zone that some well logged.
+
+    Traces that are all alike do not show how thick their zone is. From this start they keep the
+    wells' thickness, however poorly the logs match the seismic.
+    """
+    training, wells = trial.training._replace(is_everywhere=True), trial.training.labelled
+    if wells is None or wells.labels.states[0].max() > 0.5:
+        return []
+    count = len(training.residuals)
+    labels = Messages(*(np.tile(each.mean(axis=1, keepdims=True), count) for each in wells.labels))
+    return [_tried(trial.problem, training, from_labels(trial.problem.initial, training, labels))]
+
+
+def _with_zones_of(source: _Trial, trial: _Trial) -> _Trial:
+    """Try a model again from the zones that another found.
+
+    A floor that follows the base can take the ground beyond a pinch-out for a thin zone. A cut
+    cannot, so it finds that ground first.
+    """
+    zones, residuals = source.found.expected.zones, trial.training.residuals
+    states = zones.states_alone(zones.likelihood.evidence(residuals))
+    labels = Messages(states, np.ones((len(zones.grid.tops), len(residuals))))
+    start = from_labels(trial.problem.initial, trial.training, labels)
+    return _tried(trial.problem, trial.training, start)
+
+
+def _tried(
+    problem: ZoneProblem,
+    training: Training,
+    start: FittedParameters | None = None,
+    rounds: int | None = None,
+) -> _Trial:
+    found = fit(problem.initial, training, rounds or TUNING.trial_rounds, start)
+    misses = _misses(problem, found, training.labelled) if training.labelled else 0.0
+    return _Trial(problem, training, found, found.log_evidence - TUNING.missed_well * misses)
+
+
+def _misses(problem: ZoneProblem, found: Fitted, wells: Labelled) -> float:
+    """Measure, in log probability, how far a model falls short of predicting the wells.
+
+    A model that has the zone only where a well pins it would map a bullseye.
+    """
+    zones, centred = found.expected.zones, wells.residuals - found.parameters.layering
+    logged = zones.thicknesses @ wells.labels.states
+    slack = np.maximum(logged / 4, problem.operator.period_ms / 10 / problem.edges.step)
+    is_near = np.abs(zones.thicknesses[:, None] - logged) <= slack
+    alone = zones.states_alone(zones.likelihood.evidence(centred))
+    chances = np.array([(alone * is_near).sum(axis=0), zones.prior.states @ is_near])
+    shortfalls = -np.log(np.clip(chances / _LEAST_CHANCES, 0.02, 1))
+    return wells.wells * float(shortfalls.sum(axis=0).mean())

@@ -1,0 +1,208 @@
+"""What is known of a survey's zones before its traces are seen. No search range decides it."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from seisinv.core.arrays import Array
+from seisinv.core.learning.parameters import FittedParameters, InitialModel
+from seisinv.core.tuning import TUNING
+from seisinv.core.zones.basis import StepBasis
+from seisinv.core.zones.grid import ZoneGrid
+from seisinv.core.zones.prior import Fill, Moments, ZonePrior
+from seisinv.core.zones.type_log import (
+    Architecture,
+    Cells,
+    TypeLog,
+    TypeLogOperator,
+    WellLog,
+    overlaps,
+)
+from seisinv.model.axis import EdgeAxis
+from seisinv.model.model import Model
+from seisinv.model.operators import WaveletOperator
+from seisinv.model.scoring import Crop, Scoring
+from seisinv.model.zones import WellZone, ZoneSearch
+from seisinv.survey.layout import Survey
+
+_EDGES_PER_PERIOD = 13
+_STEP_SEPARATION = 2.2
+"""Adjacent edges are at most this many standard deviations apart, or means would move in steps."""
+
+_MOST_CANDIDATES = 20_000
+_MOST_RESPONSES = 12_000_000
+"""Candidates times samples times parameters, beyond which a type log's table would be too large."""
+
+_CONTACT_SHARES = (0.25, 0.5, 0.75)
+"""Where a fluid contact may lie in a zone, if a well has shown that one does."""
+
+
+@dataclass(frozen=True)
+class ZoneProblem:
+    """A model's zones on edges between samples, for windows that follow the picks exactly."""
+
+    model: Model
+    operator: WaveletOperator
+    search: ZoneSearch
+    edges: EdgeAxis
+    crop: Crop
+    likely_top_ms: float | None
+    """Where the wells or the horizon put the top, counted as the ranges are."""
+    architecture: Architecture | None = None
+    """`None` is the bare box, with no type log."""
+
+    @classmethod
+    def of(cls, model: Model, survey: Survey) -> "ZoneProblem":
+        operator, search, axis = model.operator, model.search, model.axis
+        assert isinstance(operator, WaveletOperator) and search is not None
+        model.require_contrast()
+        wanted = math.ceil(_EDGES_PER_PERIOD * operator.step_ms / operator.period_ms)
+        edges = EdgeAxis(axis, min(wanted, 2))
+        if search.count(edges) > _MOST_CANDIDATES:
+            edges = EdgeAxis(axis)
+        first, last = edges.in_samples(search.grid(edges).edges[[0, -1]]) - axis.margin
+        reach = math.ceil(TUNING.window_periods * operator.period_ms / axis.step)
+        start, stop = max(0, int(first) - reach), min(axis.samples, int(last) + reach + 2)
+        crop = Crop(start, stop, axis.samples, operator.stacks)
+        tops = [top for well in model.wells if (top := well_top(well, survey)) is not None]
+        likely = float(np.mean(tops)) if tops else None
+        if likely is None and survey.frame.follows_horizon:
+            holds_horizon = search.top.low <= 0 <= search.top.high
+            likely = 0.0 if holds_horizon else float(np.mean(search.top))
+        return cls(model, operator, search, edges, crop, likely)
+
+    @cached_property
+    def grid(self) -> ZoneGrid:
+        return self.search.grid(self.edges)
+
+    @property
+    def _most_with_type_log(self) -> float:
+        """The most candidates whose responses to a type log can be held."""
+        samples = (self.crop.stop - self.crop.start) * self.crop.stacks
+        return _MOST_RESPONSES / (
+            samples * (self.operator.parameters + 3) * len(self.model.classes)
+        )
+
+    @property
+    def can_use_logs(self) -> bool:
+        has_logs = any(well.log is not None for well in self.model.wells)
+        return has_logs and self.model.learns and len(self.grid) <= self._most_with_type_log
+
+    def refined(self, scoring: Scoring, allowed: float) -> "ZoneProblem":
+        """Put the edges as close as the data can tell apart, within so many candidates."""
+        sharpness = np.sqrt(max(each.edge_precision for each in scoring.zones.likelihoods))
+        allowed = min(allowed, _MOST_CANDIDATES)
+        if self.architecture is not None:
+            allowed = min(allowed, self._most_with_type_log)
+        now, affordable = self.edges.per_sample, np.sqrt(allowed / len(self.grid))
+        per_sample = min(math.ceil(now * sharpness / _STEP_SEPARATION), int(now * affordable))
+        return replace(self, edges=EdgeAxis(self.model.axis, int(np.clip(per_sample, now, 8))))
+
+    @cached_property
+    def fills(self) -> list[Fill]:
+        """Each class alone, and then each pair that a well found with a contact between them."""
+        pairs = {
+            (well.class_number, self.water)
+            for well in self.model.wells
+            if well.contact_ms is not None and self.architecture is not None
+        }
+        mixed = [Fill(*pair, share) for pair in sorted(pairs) for share in _CONTACT_SHARES]
+        return [Fill(n, n) for n in range(len(self.model.classes))] + mixed
+
+    @property
+    def water(self) -> int:
+        """The class that lies below a contact."""
+        return int(np.argmin(self.model.pays))
+
+    @cached_property
+    def initial(self) -> InitialModel:
+        model, columns = self.model, self.crop.columns
+        whole = self.operator.basis(self.grid, self.edges).responses
+        return InitialModel(
+            StepBasis(self.grid, np.ascontiguousarray(whole[..., columns])),
+            model.linear.data_covariance[columns][:, columns],
+            [each.contrast for each in model.classes],
+            self.fills,
+            self._prior(),
+            self._type_log(self.architecture) if self.architecture else None,
+            self.operator.stacks,
+            holds_presence=self.search.presence_is_stated,
+            holds_thickness=self.search.thickness is not None,
+        )
+
+    def _prior(self) -> ZonePrior:
+        """Favour tops near the likely one, and thicknesses of about a period or the wells' own."""
+        model, grid, period = self.model, self.grid, self.operator.period_ms
+        shares = np.array([1 if f.share == 1 else 1 / len(_CONTACT_SHARES) for f in self.fills])
+        prior = replace(model.even_prior(grid, self.edges), classes=shares / shares.sum())
+        if self.likely_top_ms is not None:
+            offsets = self.edges.top(grid.tops, model.axis.start_ms) - self.likely_top_ms
+            top = 1 / (1 + (3.5 * offsets / period) ** 2)
+            prior = replace(prior, top=top / top.sum())
+        if self.search.thickness is None:
+            usual = max([period, *(well.thickness_ms for well in model.wells)])
+            thickness = np.exp(-(grid.thicknesses - grid.thicknesses[0]) * self.edges.step / usual)
+            prior = replace(prior, thickness=thickness / thickness.sum())
+        return prior
+
+    def _type_log(self, architecture: Architecture) -> TypeLog:
+        axis, step = self.model.axis, self.edges.step
+        logs = [self.well_log(well) for well in self.model.wells if well.log is not None]
+        size = max(axis.step, self.operator.period_ms / 10)
+        cells = Cells(architecture, size, self.operator.period_ms, max(e.thickness for e in logs))
+        edges = self.edges.in_samples(TypeLogOperator.edges(cells, self.grid, step))
+        rises = self.operator.edge_responses(edges)[..., self.crop.columns]
+        middle = slice(axis.size // 2, None, axis.size)
+        between = self.model.prior.covariance(axis)[middle, middle]
+        operator = TypeLogOperator(cells, self.grid, step, rises)
+        return TypeLog(operator, *cells.given_logs(logs, between))
+
+    def well_log(self, well: WellZone) -> WellLog:
+        """Take the box of its class off a well's log. With one curve, that is ln impedance."""
+        assert well.log is not None
+        step, (first, last) = self.model.axis.step, well.log[[0, -1], 0]
+        depths = np.arange(first, last + step / 2, step)
+        values = np.array([np.interp(depths, well.log[:, 0], each) for each in well.log[:, 1:].T])
+        curves = np.eye(self.operator.parameters)
+        if len(values) > len(curves) > 1:
+            values = values[1:]
+        else:
+            values, curves = values[:1], np.array([self.model.impedance.signs], float)
+        ends = np.array([0, well.contact_ms or well.thickness_ms, well.thickness_ms])
+        legs = overlaps(ends[:-1], ends[1:], np.append(depths, depths[-1] + step) - step / 2)
+        contrasts = [self.model.classes[n].contrast.mean for n in (well.class_number, self.water)]
+        return WellLog(depths, values - curves @ (legs @ contrasts).T, curves, well.thickness_ms)
+
+    def top_in_edges(self, top_ms: Array | float) -> Array | float:
+        return (top_ms - float(self.edges.top(0, self.model.axis.start_ms))) / self.edges.step
+
+    def in_ms(self, fitted: FittedParameters) -> FittedParameters:
+        """Give the moments in ms, with the top counted as the ranges are."""
+        assert fitted.top is not None and fitted.thickness is not None
+        top, step = self.edges.top(fitted.top.mean, self.model.axis.start_ms), self.edges.step
+        thickness = Moments(fitted.thickness.mean * step, fitted.thickness.sd * step)
+        return replace(fitted, top=Moments(float(top), fitted.top.sd * step), thickness=thickness)
+
+    def in_edges(self, fitted: FittedParameters) -> FittedParameters:
+        if fitted.top is None or fitted.thickness is None:
+            return fitted
+        step = self.edges.step
+        top = Moments(float(self.top_in_edges(fitted.top.mean)), fitted.top.sd / step)
+        thickness = Moments(fitted.thickness.mean / step, fitted.thickness.sd / step)
+        return replace(fitted, top=top, thickness=thickness)
+
+    def scoring(self, in_ms: FittedParameters | None = None) -> Scoring:
+        """Score under parameters whose moments are in ms, or else under the initial model."""
+        fitted = self.initial.parameters() if in_ms is None else self.in_edges(in_ms)
+        zones = self.initial.zone_model(fitted, self.model.scale)
+        return Scoring(self.model, zones, self.fills, self.edges, self.crop, fitted.layering, True)
+
+
+def well_top(well: WellZone, survey: Survey) -> float | None:
+    """Give a well's top as the ranges are counted: from the pick, if there is a horizon."""
+    if well.top_ms is None:
+        return None
+    origin = survey.unselected[well.part].origin_ms(np.array([well.row]))[0]
+    return float(well.top_ms - origin + survey.frame.start_ms)
