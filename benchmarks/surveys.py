@@ -15,6 +15,7 @@ import polars as pl
 import seisinv
 from benchmarks import planted
 from benchmarks.common import heading, row
+from seisinv.config.schema import Settings
 from seisinv.core.arrays import rms
 from seisinv.io.inputs import open_traces
 
@@ -29,7 +30,7 @@ class Case:
     """A synthetic survey, calibrated from its own wells."""
 
     def __init__(self, folder, earth, seed, size=(90, 120), **options):
-        self.folder = Path(folder) / "-".join(map(str, [earth, seed, *options.values()]))
+        self.folder = Path(tempfile.mkdtemp(dir=folder)) / earth
         seisinv.synth(
             out=self.folder, earth=earth, seed=seed, inlines=size[0], crosslines=size[1], **options
         )
@@ -58,19 +59,26 @@ def measures(result, thickness):
     }
 
 
+def windows_at_picks(case, lags):
+    """Give which traces are live and picked, and their first stack at some whole ms from the pick."""
+    file = open_traces(case.seismic[0], Settings(), None)
+    rows = np.arange(file.count)
+    traces = file.store.cut(rows, np.zeros_like(rows), file.samples)()
+    picked = {(i, j): t for i, j, t in np.loadtxt(case.folder / "horizon.dat")}
+    picks = np.array([picked.get(place, np.nan) for place in zip(*file.lines, strict=True)])
+    live = np.isfinite(picks) & traces.any(axis=1)
+    fine = np.fft.irfft(np.fft.rfft(traces[live]), 4 * file.samples) * 4
+    columns = np.round(picks[live, None] - file.start_ms[0] + lags).astype(int)
+    return live, np.take_along_axis(fine, columns, axis=1)
+
+
 def tuning_curve_error(case):
     """An interpreter's map: trough-to-peak time above tuning and amplitude below it.
 
     It is given the true wavelet and contrast, and the amplitude cut-off that suits it best.
     """
-    file = open_traces(case.seismic[0], case.calibration.settings, None)
-    rows = np.arange(file.count)
-    traces = file.store.cut(rows, np.zeros_like(rows), file.samples)()
-    picked = {(i, j): t for i, j, t in np.loadtxt(case.folder / "horizon.dat")}
-    picks = np.array([picked.get(place, np.nan) for place in zip(*file.lines, strict=True)])
-    live, lags = np.isfinite(picks) & traces.any(axis=1), np.arange(-16, 70.0)
-    fine = np.fft.irfft(np.fft.rfft(traces[live]), 4 * file.samples) * 4
-    columns = np.round(picks[live, None] - file.start_ms[0] + lags).astype(int)
+    lags = np.arange(-16, 70.0)
+    live, windows = windows_at_picks(case, lags)
 
     def trough_to_peak(windows):
         trough = windows[:, :28].argmin(axis=1)
@@ -82,7 +90,7 @@ def tuning_curve_error(case):
     echoes = np.interp(lags, *wavelet) - np.interp(lags - wedge[:, None], *wavelet)
     curve = trough_to_peak(case.truth["contrast"].mean() / 2 * echoes)[1]
     tuning = curve.argmax()
-    time, amplitude = trough_to_peak(np.take_along_axis(fine, columns, axis=1))
+    time, amplitude = trough_to_peak(windows)
     thin = np.interp(amplitude, curve[: tuning + 1], wedge[: tuning + 1])
     mapped = np.where(time > 1.15 * tuning, time, thin)
     cuts = np.linspace(0, curve.max(), 40)

@@ -23,13 +23,13 @@ class Tuning:
     """Of the beds below a zone, the share that does not move as its architecture says."""
     swell: float = 0.07
     """The sd by which roof and floor thicken from place to place."""
-    signal_band: float = 0.45
+    signal_band: float = 0.55
     """The share of a trace's samples in which a shared layering is free to fit the survey."""
     well_weight: float = 0.1
     """The share of the evidence for the shared beds that one well's labelled traces have."""
     typical_well_weight: float = 0.35
     """The same, and their share of the prior, where the zone is taken to lie everywhere."""
-    missed_well: float = 15.0
+    missed_well: float = 22.0
     """What a model's shortfall in predicting a well counts for, against the survey's evidence."""
     contrast_weight: float = 0.03
     """What an independent trace counts for against the wells: shale can pass for a dimmer sand."""
@@ -42,7 +42,7 @@ class Tuning:
     for one. The rest is stationary."""
     unlearned_share: float = 0.005
     """The share of the priors over top and thickness that keeps its shape from before learning."""
-    top_power: float = 2.0
+    top_power: float = 1.0
     """The power of its thickness by which a zone counts in learning where tops lie."""
 
     # Coupling.

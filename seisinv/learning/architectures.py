@@ -22,9 +22,9 @@ from seisinv.survey.layout import Survey
 
 _TRIAL_TRACES = 400
 
-_LEAST_CHANCES = np.array([[0.35], [0.08]])
-"""A model misses a well if it gives the logged thickness less probability than this: at the well's
-own trace, and at any trace of the survey."""
+_LEAST_CHANCES = np.array([[0.8], [0.15]])
+"""A model falls short if it gives a logged thickness less probability than this: at the well's own
+trace, and at any trace of the survey."""
 
 
 class _Trial(NamedTuple):
@@ -46,11 +46,11 @@ def best_fit(
         return _tried(option, Training(some, independent, labelled_traces(option, survey)))
 
     box = open_trial(None)
-    trials = [box, *_everywhere(box)]
     if problem.can_use_logs:
         cut, draped = open_trial(Architecture.CUT), open_trial(Architecture.SQUEEZE)
-        trials += [cut, draped, _with_zones_of(cut, draped), *_everywhere(draped)]
-    DEBUG[:] = trials
+        trials = [box, cut, draped, _with_zones_of(cut, draped), *_everywhere(draped)]
+    else:
+        trials = [box, *_everywhere(box)]
     best = max(trials, key=attrgetter("score"))
     if best.problem.architecture is Architecture.SQUEEZE:
         # The ways of thinning differ little, and at the logged thickness not at all.
@@ -60,9 +60,6 @@ def best_fit(
     whole = best.training._replace(residuals=residuals)
     final = fit(best.problem.initial, whole, TUNING.final_rounds, best.found.parameters)
     return best.problem, final.parameters
-
-
-DEBUG: list[_Trial] = []
 
 
 def _everywhere(trial: _Trial) -> list[_Trial]:
@@ -98,21 +95,36 @@ def _tried(
     start: FittedParameters | None = None,
     rounds: int | None = None,
 ) -> _Trial:
+    """Learn a model, and score it by its evidence and by how well it predicts the wells.
+
+    The evidence is that of the zone and its floor, given the roof. Otherwise a model would gain
+    by letting its top follow a bright bed above that wanders.
+    """
     found = fit(problem.initial, training, rounds or TUNING.trial_rounds, start)
-    misses = _misses(problem, found, training.labelled) if training.labelled else 0.0
-    return _Trial(problem, training, found, found.log_evidence - TUNING.missed_well * misses)
+    zones, centred = found.expected.zones, training.residuals - found.expected.layering
+    evidence, roof = found.expected.log_evidence, problem.roof_samples
+    if problem.can_use_logs and roof.any():
+        above = zones.on_samples(roof)
+        evidence = (
+            evidence - above.probabilities(above.likelihood.evidence(centred[:, roof])).log_evidence
+        )
+    score = training.independent.means * float(evidence.mean()) - found.penalty
+    if training.labelled is not None:
+        score -= TUNING.missed_well * _shortfall(problem, found, training.labelled)
+    return _Trial(problem, training, found, score)
 
 
-def _misses(problem: ZoneProblem, found: Fitted, wells: Labelled) -> float:
+def _shortfall(problem: ZoneProblem, found: Fitted, wells: Labelled) -> float:
     """Measure, in log probability, how far a model falls short of predicting the wells.
 
-    A model that has the zone only where a well pins it would map a bullseye.
+    A miss counts for more if the survey hardly has that thickness anywhere: the map would then be
+    a bullseye round the well.
     """
-    zones, centred = found.expected.zones, wells.residuals - found.parameters.layering
+    zones, centred = found.expected.zones, wells.residuals - found.expected.layering
     logged = zones.thicknesses @ wells.labels.states
     slack = np.maximum(logged / 4, problem.operator.period_ms / 10 / problem.edges.step)
     is_near = np.abs(zones.thicknesses[:, None] - logged) <= slack
     alone = zones.states_alone(zones.likelihood.evidence(centred))
     chances = np.array([(alone * is_near).sum(axis=0), zones.prior.states @ is_near])
-    shortfalls = -np.log(np.clip(chances / _LEAST_CHANCES, 0.02, 1))
-    return wells.wells * float(shortfalls.sum(axis=0).mean())
+    at_well, anywhere = -np.log(np.clip(chances / _LEAST_CHANCES, 0.02, 1))
+    return wells.wells * float(np.mean(at_well * (1 + anywhere)))

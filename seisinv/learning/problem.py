@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from seisinv.core.arrays import Array
+from seisinv.core.arrays import Array, Mask
 from seisinv.core.learning.parameters import FittedParameters, InitialModel
 from seisinv.core.tuning import TUNING
 from seisinv.core.zones.basis import StepBasis
@@ -89,6 +89,14 @@ class ZoneProblem:
     def can_use_logs(self) -> bool:
         has_logs = any(well.log is not None for well in self.model.wells)
         return has_logs and self.model.learns and len(self.grid) <= self._most_with_type_log
+
+    @property
+    def roof_samples(self) -> Mask:
+        """The scored samples that lie more than a quarter of a period above the likely top."""
+        crop, axis = self.crop, self.model.axis
+        times = np.tile(axis.start_ms + axis.step * np.arange(crop.start, crop.stop), crop.stacks)
+        top = self.search.top.low if self.likely_top_ms is None else self.likely_top_ms
+        return times < top - self.operator.period_ms / 4
 
     def refined(self, scoring: Scoring, allowed: float) -> "ZoneProblem":
         """Put the edges as close as the data can tell apart, within so many candidates."""

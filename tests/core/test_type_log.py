@@ -147,7 +147,9 @@ def test_the_expected_scatter_is_that_of_what_each_candidate_leaves():
             mean, covariance = reference.dense_posterior(*given, data.data_covariance, trace)
             left = trace - given[0] @ mean
             expected += share * (np.outer(left, left) + given[0] @ covariance @ given[0].T)
-    np.testing.assert_allclose(Expectation.of(model, trace[None]).scatter_left, expected, atol=1e-4)
+    np.testing.assert_allclose(
+        Expectation.of(model, trace[None], 0 * trace).scatter_left, expected, atol=1e-4
+    )
 
 
 def test_the_survey_corrects_a_log_whose_own_layering_misleads():

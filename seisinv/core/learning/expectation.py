@@ -31,6 +31,8 @@ class FillStatistics(NamedTuple):
 @dataclass(frozen=True)
 class Expectation:
     zones: ZoneModel
+    layering: Array
+    """The model under which the traces were scored."""
     fills: list[FillStatistics]
     shares: Array
     """The mean probability of each zone, (fills, zones)."""
@@ -42,9 +44,11 @@ class Expectation:
     """Both are for each trace."""
 
     @classmethod
-    def of(cls, zones: ZoneModel, centred: Array, labels: Messages | None = None) -> "Expectation":
-        """`centred` is (traces, samples), and `labels` are what wells say of those traces."""
-        evidence = zones.likelihood.evidence(centred)
+    def of(
+        cls, zones: ZoneModel, residuals: Array, layering: Array, labels: Messages | None = None
+    ) -> "Expectation":
+        """`residuals` is (traces, samples), and `labels` are what wells say of those traces."""
+        evidence = zones.likelihood.evidence(residuals - layering)
         found, whitened = zones.probabilities(evidence, labels), evidence.whitened.values
         mean, scatter = whitened.mean(axis=0), whitened.T @ whitened / len(whitened)
         fills, distance = [], np.zeros(len(whitened))
@@ -61,7 +65,9 @@ class Expectation:
         colour = zones.likelihood.model.colour
         scatter = colour(colour(scatter + scatter.T).T) / 2
         shares = found.zones.mean(axis=2, dtype=float)
-        return cls(zones, fills, shares, colour(mean), scatter, found.log_evidence, distance)
+        return cls(
+            zones, layering, fills, shares, colour(mean), scatter, found.log_evidence, distance
+        )
 
     @property
     def p_no_zone(self) -> float:
@@ -69,7 +75,7 @@ class Expectation:
 
     @property
     def separation(self) -> float:
-        """Of the zones that were found, on average."""
+        """The mean separation of the zones that were found."""
         separations = [each.separation for each in self.zones.likelihoods]
         return float(np.average(separations, weights=self.shares + 1e-300))
 

@@ -51,37 +51,35 @@ class Training(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    initial: InitialModel
     parameters: FittedParameters
     expected: Expectation
     """Under the parameters of the round before."""
-    log_evidence: float
-    """Of the independent traces, with the type log's corrections integrated out."""
+    penalty: float
+    """What the freedom of the shared beds costs in log evidence."""
 
 
 def fit(
     initial: InitialModel, training: Training, rounds: int, start: FittedParameters | None = None
 ) -> Fitted:
     """Learn for some rounds, from the initial model or from where earlier rounds ended."""
-    now, (residuals, independent, labelled, _) = start or initial.parameters(), training
+    now, residuals, labelled = start or initial.parameters(), training.residuals, training.labelled
     for done in range(rounds):
         zones = initial.zone_model(now)
-        expected = Expectation.of(zones, residuals - now.layering)
+        expected = Expectation.of(zones, residuals, now.layering)
         sources = [(1.0, expected)]
         if labelled is not None:
             share = training.share_of_wells
-            at_wells = Expectation.of(zones, labelled.residuals - now.layering, labelled.labels)
+            at_wells = Expectation.of(zones, labelled.residuals, now.layering, labelled.labels)
             sources = [(1 - share, expected), (share, at_wells)]
-        evidence = independent.means * float(expected.log_evidence.mean())
         now, penalty = _maximised(initial, now, sources, training, start is None and not done)
     now = replace(now, dispersion=_dispersion(expected.distance, residuals.shape[1]))
-    return Fitted(initial, now, expected, evidence - penalty)
+    return Fitted(now, expected, penalty)
 
 
 def from_labels(initial: InitialModel, training: Training, labels: Messages) -> FittedParameters:
     """Give a start from one round in which the zone of every sampled trace is taken as known."""
     now = initial.parameters()
-    expected = Expectation.of(initial.zone_model(now), training.residuals, labels)
+    expected = Expectation.of(initial.zone_model(now), training.residuals, now.layering, labels)
     return _maximised(initial, now, [(1.0, expected)], training, True)[0]
 
 

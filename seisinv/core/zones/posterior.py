@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from seisinv.core.arrays import Array, Indices
+from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.core.checks import Fit
-from seisinv.core.gaussian import OUTSIDE_RANGE
+from seisinv.core.gaussian import OUTSIDE_RANGE, DataModel
 from seisinv.core.scale import InverseGamma
 from seisinv.core.zones.factorised import FactorisedSums
 from seisinv.core.zones.fit import assess_zone_fit
@@ -116,6 +116,19 @@ class ZoneModel:
     def is_factorised(self) -> bool:
         """Whether a trace alone costs a number for each edge, and not for each candidate."""
         return self._factorised is not None
+
+    def on_samples(self, kept: Mask) -> "ZoneModel":
+        """Give the model of some of the samples, with the others integrated out."""
+        whole = self.likelihood.model
+        part, back = (
+            DataModel(whole.data_covariance[kept][:, kept]),
+            whole.colour(np.eye(whole.rank)),
+        )
+        likelihoods = [
+            ZoneLikelihood(part, each.basis.transformed(back.T[kept]), each.contrast, each.scale)
+            for each in self.likelihoods
+        ]
+        return ZoneModel(likelihoods, self.prior, is_fast=True)
 
     def _absence(self, evidence: Evidence) -> _Absence:
         logs = self.likelihood.score(evidence, self.grid.absent).log_likelihood
