@@ -60,7 +60,7 @@ def measures(result, thickness):
 
 
 def windows_at_picks(case, lags):
-    """Give which traces are live and picked, and their first stack at some whole ms from the pick."""
+    """Give which traces are live and picked, and their first stack at lags from the pick."""
     file = open_traces(case.seismic[0], Settings(), None)
     rows = np.arange(file.count)
     traces = file.store.cut(rows, np.zeros_like(rows), file.samples)()

@@ -1,4 +1,4 @@
-"""What each tuning constant does: it is doubled, or halved if it is a large share, on nine earths."""
+"""What each tuning constant does on nine earths, when it is doubled or a large share halved."""
 
 import tempfile
 from contextlib import contextmanager

@@ -1,7 +1,6 @@
 """The last step of `calibrate`: learn from the survey, and predict each well without it."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -93,20 +92,12 @@ def _type_log(problem: ZoneProblem, fitted: FittedParameters) -> Arrays:
         return {}
     well, initial = max(wells, key=lambda each: each.thickness_ms), problem.initial
     assert well.log is not None
-    signs = np.array(problem.model.impedance.signs)
-    depths = np.arange(
-        -2 * problem.operator.period_ms, 2 * problem.operator.period_ms + well.thickness_ms, 0.5
-    )
-    learned = np.zeros(len(depths))
+    signs, reach = np.array(problem.model.impedance.signs), 2 * problem.operator.period_ms
+    bounds = np.arange(-reach, well.thickness_ms + reach, 0.5)
+    depths, learned = bounds[1:] - 0.25, problem.boxes(well, fitted.contrasts, bounds) @ signs
     if initial.type_log is not None:
-        cells = initial.cell_values(fitted).reshape(len(signs), -1)
-        bounds, thickness = np.append(depths, depths[-1] + 0.5), np.array([well.thickness_ms])
-        learned += initial.type_log.operator.cells.shares(thickness, bounds)[0] @ (signs @ cells)
-    ends = [0, well.contact_ms or well.thickness_ms, well.thickness_ms]
-    for number, (top, base) in zip((well.class_number, problem.water), pairwise(ends), strict=True):
-        learned[(depths >= top) & (depths < base)] += (
-            signs @ fitted.contrasts[number].mean[: len(signs)]
-        )
+        shares = initial.type_log.operator.cells.shares(np.array([well.thickness_ms]), bounds)[0]
+        learned += shares @ (signs @ initial.cell_values(fitted).reshape(len(signs), -1))
     logged = np.interp(depths, well.log[:, 0], well.log[:, 1], left=np.nan, right=np.nan)
     return {
         "depth": depths,

@@ -11,6 +11,7 @@ from seisinv.core.learning.parameters import FittedParameters, InitialModel
 from seisinv.core.tuning import TUNING
 from seisinv.core.zones.basis import StepBasis
 from seisinv.core.zones.grid import ZoneGrid
+from seisinv.core.zones.likelihood import Contrast
 from seisinv.core.zones.prior import Fill, Moments, ZonePrior
 from seisinv.core.zones.type_log import (
     Architecture,
@@ -101,7 +102,7 @@ class ZoneProblem:
     def refined(self, scoring: Scoring, allowed: float) -> "ZoneProblem":
         """Put the edges as close as the data can tell apart, within so many candidates."""
         sharpness = np.sqrt(max(each.edge_precision for each in scoring.zones.likelihoods))
-        allowed = min(allowed, _MOST_CANDIDATES)
+        allowed = min(allowed / len(self.fills), _MOST_CANDIDATES)
         if self.architecture is not None:
             allowed = min(allowed, self._most_with_type_log)
         now, affordable = self.edges.per_sample, np.sqrt(allowed / len(self.grid))
@@ -112,7 +113,7 @@ class ZoneProblem:
     def fills(self) -> list[Fill]:
         """Each class alone, and then each pair that a well found with a contact between them."""
         pairs = {
-            (well.class_number, self.water)
+            (well.class_number, self._water)
             for well in self.model.wells
             if well.contact_ms is not None and self.architecture is not None
         }
@@ -120,7 +121,7 @@ class ZoneProblem:
         return [Fill(n, n) for n in range(len(self.model.classes))] + mixed
 
     @property
-    def water(self) -> int:
+    def _water(self) -> int:
         """The class that lies below a contact."""
         return int(np.argmin(self.model.pays))
 
@@ -178,10 +179,15 @@ class ZoneProblem:
             values = values[1:]
         else:
             values, curves = values[:1], np.array([self.model.impedance.signs], float)
+        contrasts = [each.contrast for each in self.model.classes]
+        boxes = self.boxes(well, contrasts, np.append(depths, depths[-1] + step) - step / 2)
+        return WellLog(depths, values - curves @ boxes.T, curves, well.thickness_ms)
+
+    def boxes(self, well: WellZone, contrasts: list[Contrast], bounds: Array) -> Array:
+        """Give what a well's classes add to the layers between `bounds`, (layers, parameters)."""
         ends = np.array([0, well.contact_ms or well.thickness_ms, well.thickness_ms])
-        legs = overlaps(ends[:-1], ends[1:], np.append(depths, depths[-1] + step) - step / 2)
-        contrasts = [self.model.classes[n].contrast.mean for n in (well.class_number, self.water)]
-        return WellLog(depths, values - curves @ (legs @ contrasts).T, curves, well.thickness_ms)
+        legs = np.array([contrasts[number].mean for number in (well.class_number, self._water)])
+        return overlaps(ends[:-1], ends[1:], bounds) @ legs[:, : self.operator.parameters]
 
     def top_in_edges(self, top_ms: Array | float) -> Array | float:
         return (top_ms - float(self.edges.top(0, self.model.axis.start_ms))) / self.edges.step

@@ -1,4 +1,4 @@
-"""The type log and its zone posterior, against literal profiles, dense densities and known truth."""
+"""The type log and its zone posterior, against literal profiles, dense densities and a truth."""
 
 import numpy as np
 import pytest
