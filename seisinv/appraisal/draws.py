@@ -28,11 +28,11 @@ SURVEY, POLYGON, CONTACT, PROSPECT, FIRST_BODY = range(5)
 
 
 class Sums(NamedTuple):
-    """By region, in bins and ms."""
+    """Sums over the traces of each region, in bins and ms."""
 
     thickness: Array
     area: Array
-    """Both (regions, draws)."""
+    """Thickness and area are both (regions, draws)."""
     shared: Array
     """What one sd of each shared error adds, (regions, sources)."""
     fringe: Array
@@ -60,7 +60,7 @@ class Piece(NamedTuple):
 
 
 def shared_scores(seed: int, count: int, draws: int = DRAWS) -> Array:
-    """Standard normal, (count, draws): evenly spaced quantiles, each row in its own order."""
+    """Give evenly spaced standard normal quantiles, (count, draws), each row in its own order."""
     scores = np.tile(special.ndtri((np.arange(draws) + 0.5) / draws), (count, 1))
     return np.random.default_rng([seed, 2]).permuted(scores, axis=1)
 
@@ -68,7 +68,7 @@ def shared_scores(seed: int, count: int, draws: int = DRAWS) -> Array:
 @dataclass(frozen=True)
 class Drawing:
     field: SmoothField
-    """With half of the draws. The others mirror them."""
+    """The field has half of the draws, and the others mirror them."""
     errors: SharedErrors
     contact_ms: float | None
     realisations: int
@@ -107,7 +107,7 @@ def draw(
     keep: Callable[[Realised], None],
     execution: Execution,
 ) -> Sums:
-    """Over the whole lattice. `keep` gets the realisations, a tile at a time."""
+    """Sum draws over the whole lattice. `keep` gets the realisations, a tile at a time."""
     height, width = _TILE if lattice.is_cube else (1, _TILE[0] * _TILE[1])
     corners = [
         (r, c)

@@ -12,7 +12,7 @@ from seisinv.survey.layout import Part
 
 
 class Realisations:
-    """In ms. A mapped trace with no pay has thickness 0 and no top."""
+    """Drawn maps in ms. A mapped trace with no pay has thickness 0 and no top."""
 
     def __init__(self, part: Part, maps: Maps, count: int, folder: OutputFolder | None) -> None:
         self._part, self._folder = part, folder
@@ -29,7 +29,7 @@ class Realisations:
             )
 
     def maps(self, number: int) -> dict[str, Array]:
-        """Each has a value for every trace of the input. `number` counts from 0."""
+        """Give one realisation's maps, with a value for every trace. `number` counts from 0."""
         top, thickness = self._tables[number][np.arange(self._part.file.count)].T
         found = {
             "top": np.where(thickness > 0, top, np.nan),

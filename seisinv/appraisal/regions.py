@@ -12,7 +12,7 @@ from seisinv.survey.lattice import Lattice
 
 _MOST_BODIES = 12
 _SMALLEST_BODY = 0.002
-"""As a share of the largest."""
+"""A body is listed if it has this share of the largest."""
 
 _READ_TOGETHER = 100_000
 
@@ -27,13 +27,13 @@ class Maps:
     inside: Mask
     """The polygon, or everywhere."""
     bodies: Indices
-    """From 1 for the largest, within the polygon and above the contact; 0 elsewhere."""
+    """Each cell's body, from 1 for the largest inside the polygon and above the contact, or 0."""
 
     @classmethod
     def of(
         cls, table: TraceTable, lattice: Lattice, inside: Mask, contact_ms: float | None
     ) -> "Maps":
-        """`inside` has an element for each trace."""
+        """Lay the traces' pay out on the lattice. `inside` has an element for each trace."""
         maps = np.full((2, lattice.traces.size + 1), np.nan, np.float32)
         for start in range(0, len(inside), _READ_TOGETHER):
             rows = np.arange(start, min(start + _READ_TOGETHER, len(inside)))
@@ -49,7 +49,7 @@ class Maps:
 
 
 def _bodies(expected: Array, probability: Array, inside: Mask) -> Indices:
-    """A dead trace or a missing line between two likely ones does not part them."""
+    """Number the connected bodies. A dead trace or a missing line does not part one."""
     likely = inside & (probability > 0.5)
     bridged = ndimage.binary_dilation(likely) & np.isnan(probability)
     labels, count = ndimage.label(likely | bridged, np.ones((3, 3)))
@@ -62,7 +62,7 @@ def _bodies(expected: Array, probability: Array, inside: Mask) -> Indices:
 
 
 def inside_polygon(x: Array, y: Array, corners: Array) -> Mask:
-    """Rows of NaN part several rings, and a hole runs the other way round."""
+    """Tell which places lie inside. Rows of NaN part rings, and a hole runs the other way round."""
     from matplotlib.path import Path
 
     winding = np.zeros(len(x))

@@ -11,7 +11,7 @@ _MOST_SECTIONS = 4
 
 
 def marked_sections(job: Job, survey: Survey, markers: list[Marker]) -> list[MarkedSection]:
-    """One for each row of the lattice that has a marker, in the markers' order."""
+    """Make a section for each row of the lattice that has a marker, in the markers' order."""
     part = survey.parts[0]
     lattice, file = part.lattice, part.file
     by_row: dict[int, list[Marker]] = {}

@@ -28,7 +28,7 @@ class TieErrors(NamedTuple):
     """The standard deviations of the tie's gain and phase."""
 
     gain: float
-    """As a share."""
+    """The gain's is a share of the gain."""
     phase_deg: float
 
 
@@ -36,14 +36,14 @@ class TieErrors(NamedTuple):
 class SharedErrors:
     thicknesses: Array
     changes: Array
-    """In ms for one sd of the gain, the phase and the spectrum, at each of `thicknesses`."""
+    """The change in ms for one sd of gain, phase and spectrum, at each of `thicknesses`."""
     layering: float
-    """As a share of each trace's own sd."""
+    """The error of the learned level, as a share of each trace's own sd."""
     mislearned: float
-    """As a share of each trace's thickness."""
+    """The error of the learned contrast, as a share of each trace's thickness."""
     unseen_ms: float
     delay_ms: float
-    """By which one sd of the phase moves a whole zone."""
+    """The time by which one sd of the phase moves a whole zone."""
 
     @classmethod
     def measure(cls, study: Study, rows: Indices, states: Array, tie: TieErrors) -> "SharedErrors":

@@ -17,12 +17,10 @@ from seisinv.appraisal.draws import (
 from seisinv.appraisal.shared_errors import SOURCES
 from seisinv.core.arrays import Array
 from seisinv.core.depth import to_metres
+from seisinv.core.tuning import TUNING
 from seisinv.io.records import Columns, Record, from_rows
 
 _VELOCITY, _FRINGE = SOURCES, SOURCES + 1
-_FRINGE_SD = 0.5
-"""Of the logarithm of the unseen fringe's area."""
-
 _LEVELS = (10, 50, 90)
 _REPEATS = 10
 """How many draws of the shared errors each draw of the traces gets."""
@@ -61,7 +59,9 @@ class Volumes:
         return to_metres(seen + unseen, self.velocity) * self.bin_area_m2
 
     def _fringe(self, region: int, scores: Array) -> Array:
-        return self.sums.fringe[region] * np.exp(_FRINGE_SD * scores - _FRINGE_SD**2 / 2)
+        return self.sums.fringe[region] * np.exp(
+            TUNING.fringe_sd * scores - TUNING.fringe_sd**2 / 2
+        )
 
     def record(self, region: int) -> Record:
         fringe = self._fringe(region, shared_scores(self.seed, 1)[0])

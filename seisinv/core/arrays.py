@@ -14,23 +14,23 @@ CACHE_VALUES = 200_000
 
 
 def pieces(count: int, values_each: int, at_least: int = 1) -> Iterator[slice]:
-    """Slices that cover `count` items of `values_each` numbers, a cache's worth at a time."""
+    """Yield slices that cover `count` items of `values_each` numbers, a cache's worth at a time."""
     size = max(at_least, CACHE_VALUES // max(values_each, 1))
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
 def squared_norms(rows: Array) -> Array:
-    """The sum of squares along the last axis."""
+    """Sum the squares along the last axis."""
     with np.errstate(over="ignore", invalid="ignore"):
         return np.vecdot(rows, rows)
 
 
 def at(matrix: Array, rows: Indices, columns: Indices) -> Array:
-    """`matrix[..., rows, columns]`, in a third of the time."""
+    """Take `matrix[..., rows, columns]` in a third of the time that indexing needs."""
     flat = matrix.reshape(*matrix.shape[:-2], -1)
     return flat.take(rows * matrix.shape[-1] + columns, axis=-1)
 
 
 def rms(values: Array) -> float:
-    """The root mean square of all values."""
+    """Give the root mean square of all values."""
     return float(np.sqrt(np.mean(np.square(values))))

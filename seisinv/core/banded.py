@@ -43,7 +43,7 @@ class Banded:
             self._panels = [_Panel(slice(None), slice(None), matrix, True)]
 
     def after(self, batch: Array) -> Array:
-        """`batch @ matrix`, for one trace or a trace in each row."""
+        """Compute `batch @ matrix`, for one trace or a trace in each row."""
         traces = np.atleast_2d(batch)
         product = np.empty((len(traces), self._width), self._type)
         for some in pieces(len(traces), self._width, _FEWEST_TRACES):

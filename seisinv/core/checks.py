@@ -46,7 +46,7 @@ class Fit:
 
 
 def _upper_tail(misfit: Array, degrees: Array | Indices | int, scale: InverseGamma | None) -> Array:
-    """By χ², or by F if the scale is uncertain."""
+    """Give the misfit's upper tail by χ², or by F if the scale is uncertain."""
     if scale is None:
         return special.chdtrc(degrees, misfit * degrees)
     return special.fdtrc(degrees, 2 * scale.shape, misfit * scale.shape / scale.scale)

@@ -29,7 +29,7 @@ CORRELATIONS: dict[str, Callable[[Array], Array]] = {
 
 
 def correlation_matrix(kind: str, size: int, correlation_range: float) -> Array:
-    """Correlation between `size` evenly spaced samples; the range is in samples, 0 for none."""
+    """Give the correlation of `size` even samples. The range is in samples, and 0 for none."""
     if correlation_range < 1e-3:
         return np.eye(size)
     by_lag = CORRELATIONS[kind](np.arange(size) / correlation_range)
@@ -38,7 +38,7 @@ def correlation_matrix(kind: str, size: int, correlation_range: float) -> Array:
 
 
 def autoregressive_matrix(coefficients: Array, size: int) -> Array:
-    """Correlation of the stationary process `x[t] = Σ a[k] x[t − 1 − k] + white noise`."""
+    """Give the correlation of the process `x[t] = Σ a[k] x[t − 1 − k] + white noise`."""
     order = len(coefficients)
     if order == 0:
         return np.eye(size)
@@ -60,7 +60,7 @@ def autoregressive_matrix(coefficients: Array, size: int) -> Array:
 
 
 def checked_covariance(matrix: Array, name: str) -> Array:
-    """A user's square matrix as a covariance, allowing for the rounding of a text file."""
+    """Take a user's square matrix as a covariance, allowing for the rounding of a text file."""
     slack = 1e-6 * np.abs(matrix).max()
     asymmetry = np.abs(matrix - matrix.T)
     if asymmetry.max() > slack:

@@ -11,7 +11,7 @@ USUAL_VS_VP = 0.5
 
 
 def reflection_weights(angles_deg: ArrayLike, vs_vp: float) -> Array:
-    """What a step in each parameter reflects, to first order, (angles, 3).
+    """Give what a step in each parameter reflects, to first order, (angles, 3).
 
     >>> reflection_weights([0, 30], 0.5).round(3) + 0
     array([[ 0.5  ,  0.   ,  0.5  ],
@@ -31,7 +31,7 @@ class Quantity(NamedTuple):
     """1, 0 or −1 for each parameter. The first that is not 0 is 1."""
 
     def of(self, profiles: Array) -> Array:
-        """From (..., parameters × samples), one parameter after another, to (..., samples)."""
+        """Turn (..., parameters × samples), one parameter after another, into (..., samples)."""
         parameters = np.split(profiles, len(self.signs), axis=-1)
         first, *others = np.flatnonzero(self.signs).tolist()
         total = parameters[first]

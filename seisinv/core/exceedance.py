@@ -7,12 +7,12 @@ from seisinv.core.arrays import Array, pieces
 
 
 def volume(profiles: Array, threshold: float) -> Array:
-    """The volume of each profile; samples are on the last axis."""
+    """Give the volume of each profile, whose samples are on the last axis."""
     return np.maximum(threshold - profiles, 0.0).sum(axis=-1)
 
 
 def expected_volume(mean: Array, sd: Array, threshold: float) -> Array:
-    """The exact mean `Σ σ (z Φ(z) + φ(z))`, `z = (c − mean) / σ`, for means (traces, samples)."""
+    """Give the exact mean `Σ σ (z Φ(z) + φ(z))` of each trace, with `z = (c − mean) / σ`."""
     gap = threshold - mean
     z = np.clip(gap / np.where(sd > 0, sd, 1.0), -40, 40)
     uncertain = gap * special.ndtr(z) + sd * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
@@ -20,7 +20,7 @@ def expected_volume(mean: Array, sd: Array, threshold: float) -> Array:
 
 
 def drawn_volumes(mean: Array, deviations: Array, threshold: float) -> Array:
-    """Volumes, (traces, draws), of each mean plus each of the same deviations (draws, samples).
+    """Give the volumes, (traces, draws), of each mean plus each deviation (draws, samples).
 
     Uses `max(gap − x, 0) = max(gap, x) − x`, which needs one pass over the draws a trace.
     """

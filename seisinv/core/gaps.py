@@ -25,7 +25,7 @@ class _Nest(NamedTuple):
     root: Array
     """`R`, with `RᵀR` the covariance of the samples given the rest."""
     log_scales: Array
-    """For each row of `R`; they add up to the logarithm of its determinant."""
+    """Each row of `R` has one, and they add up to the logarithm of its determinant."""
     counts: Mask
     """The rows of `R` that belong to each trace's gap, (traces, rows)."""
 
@@ -38,7 +38,7 @@ class Gaps:
 
     @cached_property
     def _nests(self) -> list[_Nest]:
-        """By the gap at the end. A singular model has no Cholesky factor, and so goes by both."""
+        """The traces, grouped by their last gap. A singular model groups them by both."""
         muted = np.flatnonzero(self.count)
         shared = self._ends[muted] if len(self._model.null_space) else self._ends[muted, 1:]
         kinds, numbers = np.unique(shared, axis=0, return_inverse=True)
@@ -69,14 +69,14 @@ class Gaps:
         return filled
 
     def log_evidence_change(self) -> Array:
-        """From the density of a filled trace to that of its recorded samples."""
+        """Give what turns a filled trace's log density into that of its recorded samples."""
         change = self.count * np.log(2 * np.pi) / 2
         for nest in self._nests:
             change[nest.traces] += nest.counts @ nest.log_scales
         return change
 
     def added_variance(self, loading: Array) -> Array:
-        """What the missing samples would have taught of `whitened @ loading`, (traces, columns)."""
+        """Give the variance that the gaps add to `whitened @ loading`, (traces, columns)."""
         added = np.zeros((len(self._ends), loading.shape[1]))
         for nest in self._nests:
             gain = self._model.whitener[:, nest.samples].T @ loading

@@ -21,7 +21,7 @@ def porosity_of(density: float, mineral: Material, fluid: Material) -> float:
 def substituted(
     rock: Array, porosity: float, mineral: Material, before: Material, after: Material
 ) -> Array:
-    """`rock` and the result are Vp, Vs and density.
+    """Change a rock's pore fluid. The rock and the result are Vp, Vs and density.
 
     The shear modulus stays, and so does `K / (K0 − K) − Kf / (φ (K0 − Kf))`, which is the dry
     frame's.

@@ -27,12 +27,12 @@ class Gaussian(NamedTuple):
 
     @property
     def sd(self) -> Array:
-        """Standard deviation of each component, (size,)."""
+        """The standard deviation of each component, (size,)."""
         return np.sqrt(np.maximum(np.diag(self.covariance), 0.0))
 
 
 def square_root(covariance: Array) -> Array:
-    """The symmetric root. It is unique, so a seed gives the same draws on every machine."""
+    """Give the symmetric root. It is unique, so a seed gives the same draws on every machine."""
     values, vectors = np.linalg.eigh(covariance)
     return (vectors * np.sqrt(np.where(values > _zero_level(values), values, 0.0))) @ vectors.T
 
@@ -49,11 +49,11 @@ class Factors(NamedTuple):
     null_space: Array
     """An orthonormal basis, in rows."""
     log_determinant: float
-    """Of the eigenvalues that are not zero."""
+    """It counts only the eigenvalues that are not zero."""
 
 
 def factorise(covariance: Array) -> Factors:
-    """By Cholesky where the matrix is safely regular, and else by its eigenvectors."""
+    """Factorise by Cholesky where the matrix is safely regular, and else by its eigenvectors."""
     size = len(covariance)
     lower, failed = linalg.lapack.dpotrf(covariance, lower=True)
     if not failed:
@@ -85,7 +85,7 @@ class DataModel:
 
     @cached_property
     def whitening(self) -> Banded:
-        """From residuals to whitened ones, whatever lies outside the range of `S`."""
+        """The map from residuals to whitened ones, whatever lies outside the range of `S`."""
         return Banded(self.whitener.T)
 
     @cached_property
@@ -97,11 +97,11 @@ class DataModel:
         return Banded(self.whitener.T.astype(np.float32), 1e-6 / self.data_sd)
 
     def slack(self, residuals: Array) -> Array:
-        """The squared distance from the range of `S` that rounding can explain, (traces,)."""
+        """Give the squared distance from the range of `S` that rounding can explain, (traces,)."""
         return ROUNDING**2 * (squared_norms(residuals) + self.samples * self.data_sd**2)
 
     def whiten(self, residuals: Array) -> Array:
-        """Residuals as independent standard normal values, (traces, rank)."""
+        """Turn residuals into independent standard normal values, (traces, rank)."""
         if len(self.null_space):
             outside = squared_norms(residuals @ self.null_space.T)
             if (outside > self.slack(residuals)).any():
@@ -110,7 +110,7 @@ class DataModel:
 
     @cached_property
     def precision(self) -> Array:
-        """`S⁺`."""
+        """The pseudo-inverse `S⁺`."""
         return self.whitener.T @ self.whitener
 
     @cached_property
@@ -118,15 +118,15 @@ class DataModel:
         return self.whitener @ self.data_covariance
 
     def colour(self, whitened: Array) -> Array:
-        """The residuals that whitened ones came from."""
+        """Give the residuals that whitened ones came from."""
         return whitened @ self._colouring
 
     def loudness(self, residuals: Array) -> Array:
-        """The power of each trace, where 1 is expected."""
+        """Give the power of each trace, where 1 is expected."""
         return squared_norms(residuals) / np.trace(self.data_covariance)
 
     def log_evidence(self, distance: Array) -> Array:
-        """`log p(d)` from the squared norm of the whitened residuals."""
+        """Give `log p(d)` from the squared norm of the whitened residuals."""
         return log_normal_density(distance, self.rank, self.log_determinant)
 
 
@@ -154,7 +154,7 @@ class LinearModel(DataModel):
 
     @cached_property
     def loading(self) -> Array:
-        """`W A Σm`, (rank, size): turns whitened residuals into the update of the mean."""
+        """The matrix `W A Σm`, which turns whitened residuals into the update of the mean."""
         return self.whitening.after(self._cross_covariance).T
 
     @cached_property
@@ -169,26 +169,26 @@ class LinearModel(DataModel):
 
     @cached_property
     def signal_band(self) -> Array:
-        """Whitened directions, as columns, with a tenth or more of the best signal to noise."""
+        """The whitened directions, as columns, with a tenth or more of the best signal to noise."""
         noise_share = self.whitening.after(self.whitening.after(self.noise_covariance).T)
         shares, directions = np.linalg.eigh(noise_share)
         ratios = 1 / np.clip(shares, 1e-12, 1.0) - 1
         return directions[:, ratios >= 0.1 * ratios.max()]
 
     def residuals(self, data: Array, prior_mean: Array) -> Array:
-        """`d − A μ`, for one prior mean or one for each trace."""
+        """Give `d − A μ`, for one prior mean or one for each trace."""
         if not prior_mean.any():
             return data
         return data - self.forward.after(prior_mean)
 
     def condition(self, data: Array, prior_mean: Array) -> Gaussian:
-        """The posterior of the profile under each trace."""
+        """Give the posterior of the profile under each trace."""
         whitened = self.whiten(self.residuals(data, prior_mean))
         return Gaussian(prior_mean + whitened @ self.loading, self.posterior_covariance)
 
 
 def log_normal_density(distance: Array, rank: Array | int, log_determinant: Array | float) -> Array:
-    """The log density of a Gaussian at a squared Mahalanobis distance."""
+    """Give the log density of a Gaussian at a squared Mahalanobis distance."""
     density = -0.5 * distance
     density -= 0.5 * (rank * np.log(2 * np.pi) + log_determinant)
     return density

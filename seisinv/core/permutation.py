@@ -11,7 +11,7 @@ _BEYOND = 4
 
 
 def lag_one_correlations(data: Array, orders: Indices) -> Array:
-    """Pearson correlation of `d[:-1]` with `d[1:]` for each order of the samples.
+    """Give the Pearson correlation of `d[:-1]` with `d[1:]` for each order of the samples.
 
     `data` is (traces, samples) and `orders` (orders, samples); the result is (orders, traces),
     and NaN where either part is constant.
@@ -31,12 +31,12 @@ def lag_one_correlations(data: Array, orders: Indices) -> Array:
 
 
 def lag_one_correlation(data: Array) -> Array:
-    """The correlation with the samples in their given order, (traces,)."""
+    """Give the correlation with the samples in their given order, (traces,)."""
     return lag_one_correlations(data, np.arange(data.shape[1])[None])[0]
 
 
 def permutation_p(data: Array, orders: Indices) -> Array:
-    """`(1 + #{|r_perm| ≥ |r_obs|}) / (N + 1)` for each trace.
+    """Give `(1 + #{|r_perm| ≥ |r_obs|}) / (N + 1)` for each trace.
 
     A trace that lies far beyond all of the first orders is not tried on the rest. Most seismic
     traces do, being smooth.

@@ -16,13 +16,13 @@ class InverseGamma:
     scale: Array | float
 
     def updated(self, distance: Array, rank: Array | int) -> "InverseGamma":
-        """The posterior after `rank` whitened values whose squares sum to `distance`."""
+        """Give the posterior after `rank` whitened values whose squares sum to `distance`."""
         return InverseGamma(self.shape + rank / 2, self.scale + distance / 2)
 
     def log_evidence(
         self, distance: Array, rank: Array | int, log_determinant: Array | float
     ) -> Array:
-        """The Student log density that remains when `s` is integrated out."""
+        """Give the Student log density that remains when `s` is integrated out."""
         shape = self.shape + rank / 2
         constant = (
             special.gammaln(shape)
@@ -38,7 +38,7 @@ class InverseGamma:
 
     @property
     def mean(self) -> Array:
-        """Infinite where the shape is at most 1."""
+        """The mean, which is infinite where the shape is at most 1."""
         with np.errstate(divide="ignore"):
             return np.divide(self.scale, np.maximum(self.shape - 1, 0.0))
 
@@ -51,6 +51,6 @@ class InverseGamma:
             return self.scale / special.gammainccinv(self.shape, level)
 
     def density(self, s: Array) -> Array:
-        """Computed in logs, since the constant overflows for a large shape."""
+        """Give the density, by way of logs, since the constant overflows for a large shape."""
         ratio = self.scale / s
         return np.exp(self.shape * np.log(ratio) - ratio - special.gammaln(self.shape)) / s

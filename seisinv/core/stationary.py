@@ -6,8 +6,6 @@ from scipy import linalg
 from seisinv.core.arrays import Array
 from seisinv.core.tuning import TUNING
 
-_ENVELOPE_SAMPLES = 2.0
-
 
 def smoothed_covariance(scatter: Array, stacks: int = 1, is_stationary: bool = False) -> Array:
     """Smooth a mean of outer products of traces, each with its stacks one after another."""
@@ -16,7 +14,7 @@ def smoothed_covariance(scatter: Array, stacks: int = 1, is_stationary: bool = F
     variance = np.diag(scatter).reshape(stacks, -1)
     power = (variance / variance.mean(axis=1, keepdims=True)).mean(axis=0)
     lags = np.arange(len(power))
-    kernel = linalg.toeplitz(np.exp(-0.5 * np.minimum(lags / _ENVELOPE_SAMPLES, 10) ** 2))
+    kernel = linalg.toeplitz(np.exp(-0.5 * np.minimum(lags / TUNING.envelope_samples, 10) ** 2))
     # Half of the change in level over time, in the logarithm.
     level = np.tile(np.maximum(kernel @ power / kernel.sum(axis=1), 1e-6) ** 0.25, stacks)
     envelope = np.outer(level, level)

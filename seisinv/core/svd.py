@@ -18,7 +18,7 @@ class Decomposition:
     noise_level: Array
     """Noise sd along each data vector, over the prior's sd: the value that gives equal signal."""
     prior_variance: Array
-    """Of the profile's coordinate along each profile vector."""
+    """These are variances of the profile's coordinate along each profile vector."""
     variance_reduction: Array
     """The share of that variance which the data remove: `1 − vᵀ P v / vᵀ Σm v`."""
     rank: int
@@ -27,7 +27,7 @@ class Decomposition:
 
 
 def decompose(model: LinearModel) -> Decomposition:
-    """Each pair's sign makes the first large element of the profile vector positive."""
+    """Decompose the operator, with the first large element of each profile vector positive."""
     operator = model.operator
     u, values, vt = np.linalg.svd(operator, full_matrices=False)
     size = np.abs(vt)

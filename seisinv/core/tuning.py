@@ -20,7 +20,7 @@ class Tuning:
     shared_by_log: float = 0.8
     """The same where a log is taken to describe the beds all over the survey."""
     unmoved_share: float = 0.05
-    """Of the beds below a zone, the share that does not move as its architecture says."""
+    """The share of the beds below a zone that does not move as its architecture says."""
     swell: float = 0.07
     """The sd by which roof and floor thicken from place to place."""
     signal_band: float = 0.55
@@ -44,10 +44,18 @@ class Tuning:
     """The share of the priors over top and thickness that keeps its shape from before learning."""
     top_power: float = 1.0
     """The power of its thickness by which a zone counts in learning where tops lie."""
+    unresolved: float = 0.1
+    """The share of a log's variance that the type log's cells cannot follow."""
+    spread_traces: float = 5.0
+    """The usual spread counts as this many traces."""
+    envelope_samples: float = 2.0
+    """The sd of the smoothing of the covariance's level over time."""
+    top_sd_periods: float = 0.0625
+    """How far a tied top may lie from the seismic's, at a well and the traces beside it."""
 
     # Coupling.
     traces_per_range: float = 2.5
-    """As how many independent traces those within one range of the background count."""
+    """The traces within one range of the background count as this many independent ones."""
     total_weight: float = 1.45
     """What a trace and its neighbours are worth in traces, if their backgrounds are all alike."""
     step_per_slope: float = 1.5
@@ -61,6 +69,10 @@ class Tuning:
     draped_level: float = 1.3
     """The error that all traces share if the floor follows the base and one well sets the level,
     against one trace's own error."""
+    unshared: float = 0.03
+    """The share of a well's background that is its own, so that close wells may disagree."""
+    least_step: float = 0.6
+    """The least sd of a change between neighbours, in edges."""
 
     # Appraisal.
     spectral_tilt: float = 0.15
@@ -71,6 +83,8 @@ class Tuning:
     """The share by which learning misjudges a zone, times its squared separation."""
     unseen: float = 1.1
     """The thickness below which a pinch-out is lost, in periods, at a separation of 1."""
+    fringe_sd: float = 0.5
+    """The sd of the logarithm of that unseen fringe's area."""
 
 
 TUNING = Tuning()

@@ -10,12 +10,12 @@ RICKER_PERIODS = 3
 
 
 def reflection_lags(half_length: int) -> Array:
-    """Lags from reflections to data samples. Reflections lie midway between samples."""
+    """Give the lags from reflections, which lie midway between samples, to data samples."""
     return np.arange(-half_length, half_length) + 0.5
 
 
 def ricker(lags: Array, period: float, phase: float = 0.0) -> Array:
-    """A Ricker wavelet of peak 1, rotated to `w cos(phase) − H[w] sin(phase)`."""
+    """Give a Ricker wavelet of peak 1, rotated to `w cos(phase) − H[w] sin(phase)`."""
     x = np.pi * lags / period
     shape = 1 - 2 * x**2
     hilbert = 2 / np.sqrt(np.pi) * (x + shape * special.dawsn(x)) if phase else 0.0
@@ -23,7 +23,7 @@ def ricker(lags: Array, period: float, phase: float = 0.0) -> Array:
 
 
 def resampling_matrix(to_lags: Array, from_lags: Array, phase: float = 0.0) -> Array:
-    """Band-limited interpolation of a wavelet from even lags to the data's unit spacing.
+    """Make the band-limited interpolation of a wavelet from even lags to the data's samples.
 
     What lies above the Nyquist frequency of either sampling is cut, not folded.
     """
@@ -35,7 +35,7 @@ def resampling_matrix(to_lags: Array, from_lags: Array, phase: float = 0.0) -> A
 
 
 def impedance_operator(taps: Array, samples: int) -> Array:
-    """The matrix from ln impedance to `samples` data, for a wavelet at `reflection_lags`.
+    """Make the matrix from ln impedance to `samples` data, for a wavelet at `reflection_lags`.
 
     The profile has `len(taps) / 2` more samples than the data at each end.
     """
@@ -47,5 +47,5 @@ def impedance_operator(taps: Array, samples: int) -> Array:
 
 
 def amplitude_spectrum(values: Array, length: int) -> tuple[Array, Array]:
-    """Frequencies in cycles a sample, and the amplitude along the last axis, zero-padded."""
+    """Give frequencies in cycles a sample, and the amplitude along the last axis, zero-padded."""
     return np.fft.rfftfreq(length), np.abs(np.fft.rfft(values, length))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Mapping(NamedTuple):
     scoring: Scoring
     survey: Survey
-    """With all that scoring needs of its blocks."""
+    """The survey, with all that scoring needs attached to its blocks."""
     study: "Study | None" = None
     messages: "Tables | None" = None
 

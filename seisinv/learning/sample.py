@@ -11,7 +11,7 @@ from seisinv.survey.blocks import blocks_of
 from seisinv.survey.layout import Status, Survey
 
 LAGS = np.array([1, 2, 3, 5, 8, 13, 21, 34, 55])
-"""In traces."""
+"""The distances at which pairs are read, in traces."""
 
 _ANCHORS = 400
 _READ_TOGETHER = 300
@@ -45,10 +45,10 @@ class Sample:
     """A random sample of traces, which depends on their places and not on order or selection."""
 
     rows: list[Indices]
-    """By input."""
+    """The sampled rows of each input."""
     residuals: Array
     live_traces: float
-    """In the whole survey, as far as the sample shows."""
+    """The count in the whole survey, as far as the sample shows."""
 
     @classmethod
     def of(cls, model: Model, survey: Survey, size: int) -> "Sample":

@@ -18,7 +18,7 @@ from seisinv.model.model import Model
 from seisinv.survey.layout import Survey
 
 FEWEST_TRACES = 30
-"""With fewer, nothing is learned or measured."""
+"""With fewer live traces than this, nothing is learned or measured."""
 
 _SAMPLE_TRACES, _SAMPLE_SCORES = 1200, 1_500_000
 _CHEAP_SCORES = 30_000_000

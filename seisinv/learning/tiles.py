@@ -49,7 +49,7 @@ def _spans(size: int, longest: int) -> list[slice]:
 
 
 def _folded_line(traces: Indices, states: int) -> Iterator[Tile]:
-    """A long line is cut into stretches, which lie as the rows of a tile and are summed at once."""
+    """Cut a long line into stretches, which lie as the rows of a tile and are summed at once."""
     if len(traces) <= _LINE_CORE + 2 * _LINE_HALO:
         yield Tile(traces[None], traces[None] >= 0)
         return

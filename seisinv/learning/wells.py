@@ -11,6 +11,7 @@ import numpy as np
 
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.learning.fitting import Labelled
+from seisinv.core.tuning import TUNING
 from seisinv.core.zones.weights import Messages
 from seisinv.learning.lateral import background_correlation
 from seisinv.learning.problem import ZoneProblem, well_top
@@ -21,13 +22,6 @@ from seisinv.model.zones import WellZone
 from seisinv.survey.lattice import Lattice
 from seisinv.survey.layout import Survey
 
-_UNSHARED = 0.03
-"""The share of a well's background that is its own. It keeps close wells that disagree from
-swinging the map."""
-
-_TOP_SD_PERIODS = 1 / 16
-"""How far a tied top may lie from the seismic's, at a well and the traces beside it."""
-
 
 @dataclass(frozen=True)
 class WellTrace:
@@ -35,7 +29,7 @@ class WellTrace:
     label: Messages
     """Its states are probabilities whose mean is the logged thickness."""
     background: Array
-    """For the whole window, with 0 outside the samples that are scored."""
+    """The background in the whole window, with 0 outside the samples that are scored."""
     support: float
     """The trace's log-likelihood of the logged zone, less that of no zone."""
 
@@ -58,7 +52,7 @@ def label(problem: ZoneProblem, survey: Survey, well: WellZone) -> Messages:
     )
     top = np.ones(len(grid.tops))
     if (top_ms := well_top(well, survey)) is not None:
-        sd = _TOP_SD_PERIODS * problem.operator.period_ms / problem.edges.step
+        sd = TUNING.top_sd_periods * problem.operator.period_ms / problem.edges.step
         top = np.exp(-np.minimum(0.5 * ((grid.tops - problem.top_in_edges(top_ms)) / sd) ** 2, 20))
     states = np.append(thickness[0], np.outer(by_fill, thickness[1:]))
     return Messages(states[:, None].astype(np.float32), top[:, None].astype(np.float32))
@@ -124,7 +118,9 @@ class Kriging:
     def __call__(self, part: int, rows: Indices) -> Array:
         """Give the shares at some traces of one input, (rows, wells)."""
         among = np.vstack([self._correlation(w.part, np.array([w.row])) for w in self.wells])
-        return self._correlation(part, rows) @ np.linalg.inv(among + _UNSHARED * np.eye(len(among)))
+        return self._correlation(part, rows) @ np.linalg.inv(
+            among + TUNING.unshared * np.eye(len(among))
+        )
 
     def unexplained(self, part: int, rows: Indices) -> Array:
         """Give the share of each trace's background that its nearest well does not show."""

@@ -13,9 +13,6 @@ import numpy as np
 from seisinv.core.arrays import Array, Indices
 from seisinv.core.tuning import TUNING
 
-_LEAST_STEP = 0.6
-"""The least sd of a change between neighbours, in edges."""
-
 _FAINTEST = -40.0
 
 
@@ -29,13 +26,13 @@ class Direction(NamedTuple):
 
     @property
     def step(self) -> float:
-        return float(np.hypot(TUNING.step_per_slope * self.slope, _LEAST_STEP))
+        return float(np.hypot(TUNING.step_per_slope * self.slope, TUNING.least_step))
 
 
 @dataclass(frozen=True)
 class Coupling:
     transitions: list[Array]
-    """Between the states of neighbours: along a row, and then along a column if there are any."""
+    """The weights of a change of state along a row, and then along a column if there are any."""
     power: float
     """The power of a trace's likelihood, as its neighbours get it."""
     own_power: float

@@ -20,7 +20,7 @@ class SmoothField:
     draws: int
 
     def piece(self, rows: range, columns: range) -> Array:
-        """(rows, columns, draws). Draw `k` is the same whatever `draws` is."""
+        """Make a piece, (rows, columns, draws). Draw `k` is the same whatever `draws` is."""
         first_row, down = _splines(rows, self.ranges[0])
         first_column, across = _splines(columns, self.ranges[1])
         knots = [
@@ -39,7 +39,7 @@ class SmoothField:
 
 
 def _splines(cells: range, reach: float) -> tuple[int, Array]:
-    """The first knot that the cells need, and their weights on the knots, of unit length."""
+    """Give the first knot that the cells need, and their weights on the knots, of unit length."""
     places = np.array(cells) / max(reach / _RANGE_IN_KNOTS, 1) + 1.5
     first = int(places[0] - 1.5)
     distance = np.abs(places[:, None] - np.arange(first, int(places[-1] + 1.5) + 1))

@@ -21,11 +21,11 @@ class FillStatistics(NamedTuple):
     candidates: Indices
     shares: Array
     first: Array
-    """Of each trace's contrast and factors, (parameters, candidates)."""
+    """The mean of each trace's contrast and factors, (parameters, candidates)."""
     second: Array
-    """Of their outer product, (candidates, parameters, parameters)."""
+    """The mean of their outer product, (candidates, parameters, parameters)."""
     pulls: Array
-    """Of each of them times the whitened residual that is left, (parameters, candidates, rank)."""
+    """The mean of each times the whitened residual that is left, (parameters, candidates, rank)."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,13 @@ class Expectation:
     """The mean of the residuals that the candidates leave, and of their outer product."""
     log_evidence: Array
     distance: Array
-    """Both are for each trace."""
+    """Each trace's log evidence, and its expected whitened sum of squares."""
 
     @classmethod
     def of(
         cls, zones: ZoneModel, residuals: Array, layering: Array, labels: Messages | None = None
     ) -> "Expectation":
-        """`residuals` is (traces, samples), and `labels` are what wells say of those traces."""
+        """Score (traces, samples) of residuals. `labels` are what wells say of those traces."""
         evidence = zones.likelihood.evidence(residuals - layering)
         found, whitened = zones.probabilities(evidence, labels), evidence.whitened.values
         mean, scatter = whitened.mean(axis=0), whitened.T @ whitened / len(whitened)
@@ -83,7 +83,7 @@ class Expectation:
 def _statistics(
     likelihood: ZoneLikelihood, evidence: Evidence, weights: Array
 ) -> tuple[FillStatistics, Array, Array]:
-    """Also give the mean of each parameter times the whole trace, and each trace's distance."""
+    """Give a fill's statistics, each parameter's mean product with the traces, and distances."""
     used = np.flatnonzero(weights.mean(axis=1) > _LEAST_SHARE)
     weights, count = weights[used], len(evidence)
     scores = likelihood.score(evidence, used)

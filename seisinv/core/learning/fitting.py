@@ -24,9 +24,6 @@ from seisinv.core.zones.weights import Messages
 _SPREAD_LIMITS = np.array([0.4, 2.1])
 """The learned spread of a contrast stays within these multiples of the usual one."""
 
-_SPREAD_TRACES = 5
-"""As how many traces the usual spread counts."""
-
 
 class Labelled(NamedTuple):
     """The traces at and beside the wells, with the zones that the wells logged."""
@@ -38,7 +35,7 @@ class Labelled(NamedTuple):
 
 class Training(NamedTuple):
     residuals: Array
-    """From the prior mean, (traces, samples)."""
+    """The traces less the prior mean's response, (traces, samples)."""
     independent: Independent
     labelled: Labelled | None = None
     is_everywhere: bool = False
@@ -138,7 +135,7 @@ def _with_shared_beds(
 def _with_prior(
     initial: InitialModel, now: FittedParameters, counts: Array, worth: float
 ) -> FittedParameters:
-    """`counts` are of independent traces, by fill and zone. The initial prior counts as one more.
+    """Set the prior from counts of independent traces by fill and zone, and the initial prior.
 
     The fills keep half of their initial shares, since a dim one can pass for shale.
     """
@@ -185,10 +182,12 @@ def _contrast(
     sizes, usual = np.ones((2, len(mean)))
     sizes[box], usual[box] = anchor.size, 1 / len(anchor.mean)
     units = np.outer(sizes, sizes)
-    spread = worth * scatter / units + _SPREAD_TRACES * TUNING.usual_spread**2 * np.diag(usual)
+    spread = worth * scatter / units + TUNING.spread_traces * TUNING.usual_spread**2 * np.diag(
+        usual
+    )
     least, most = TUNING.usual_spread * _SPREAD_LIMITS
     most = max(most, anchor.sd.max() / anchor.size)
-    covariance = units * _clipped(spread / (worth * share + _SPREAD_TRACES), least, most)
+    covariance = units * _clipped(spread / (worth * share + TUNING.spread_traces), least, most)
     # The swell of roof and floor can pass for thickness, so the survey would understate it.
     kept = slice(len(anchor.mean) + 1)
     swells = now.covariance[kept.stop :, kept.stop :]

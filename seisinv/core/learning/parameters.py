@@ -22,7 +22,7 @@ _TYPE_LOG_FACTORS = np.array([1.0, 0.0, 0.0])
 
 
 class Independent(NamedTuple):
-    """As how many independent traces a survey counts: for a mean, and for a variance."""
+    """The number of independent traces that a survey is worth: for a mean, and for a variance."""
 
     means: float
     variances: float
@@ -33,9 +33,9 @@ class FittedParameters:
     """A model of the residuals from the prior mean. Moments are in edges."""
 
     covariance: Array
-    """Of all that no candidate explains."""
+    """The covariance of all that no candidate explains."""
     contrasts: list[Contrast]
-    """For each class. With a type log, its factors follow the box's contrasts."""
+    """Each class has one. With a type log, its factors follow the box's contrasts."""
     p_no_zone: float
     fill_shares: Array
     layering: Array

@@ -20,7 +20,7 @@ class Pay(NamedTuple):
 
     @classmethod
     def of(cls, posterior: ZonePosterior, shares: Array) -> "Pay":
-        """`shares` are the parts of each class's thickness that pay: 1 for oil, 0 for brine."""
+        """Count the `shares` of each class's thickness that pay: 1 for oil, and 0 for brine."""
         thicknesses = posterior.grid.thicknesses
         if (shares == 1).all():
             return cls(thicknesses, posterior.p_zone * posterior.thickness, posterior.p_no_zone)

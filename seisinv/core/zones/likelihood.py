@@ -93,9 +93,9 @@ class Scores(NamedTuple):
     """The whitened sum of squares `Q`; infinite for a candidate that the data rule out."""
     rank: Array | int
     contrast_mean: Array
-    """With the parameters on a further, first axis."""
+    """The contrast's posterior mean, with the parameters on a further, first axis."""
     contrast_covariance: Array
-    """With them on two. In units of the scale, if that is unknown."""
+    """Its covariance, with them on two. It is in units of the scale, if that is unknown."""
 
 
 class _Fit(NamedTuple):
@@ -219,7 +219,7 @@ class ZoneLikelihood:
         return Scores(log_likelihood, fit.distance, fit.rank, fit.mean, fit.covariance)
 
     def _constrained(self, fit: _Fit, evidence: Evidence, candidates: Candidates) -> _Fit:
-        """The noise-free part of the data must equal the contrast times the zone's own."""
+        """Require the noise-free part of the data to equal the contrast times the zone's own."""
         assert evidence.noise_free is not None and evidence.slack is not None
         delta, tau2 = self.contrast.mean.item(), self.contrast.covariance.item()
         q0, b0 = evidence.noise_free.distance, self._match(evidence.noise_free, candidates)[0]

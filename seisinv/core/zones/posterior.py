@@ -58,12 +58,12 @@ class Probabilities(NamedTuple):
     zones: Array
     """(classes, zones, traces)."""
     absent: Array
-    """Of the candidates for "no zone"."""
+    """The probabilities of the candidates for "no zone"."""
     log_evidence: Array
 
     @property
     def by_candidate(self) -> Array:
-        """Summed over the classes, with "no zone" as one last row."""
+        """The sum over the classes, with "no zone" as one last row."""
         return np.vstack([self.zones.sum(axis=0), self.absent.sum(axis=0)], dtype=float)
 
 
@@ -76,7 +76,7 @@ class LocalLikelihood(NamedTuple):
 
 class _Absence(NamedTuple):
     shares: Array
-    """Of each candidate for "no zone", given that there is none."""
+    """The probability of each candidate for "no zone", given that there is none."""
     log_likelihood: Array
 
 
@@ -234,7 +234,7 @@ class ZoneModel:
 
 
 def _in_double(marginal: Array) -> Array:
-    """Means of edge numbers are taken over marginals, so they must sum to 1 very closely."""
+    """Normalise a marginal in double precision, since means of edge numbers are taken over it."""
     if marginal.dtype == float:
         return marginal
     values = marginal.astype(float)

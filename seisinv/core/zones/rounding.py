@@ -34,7 +34,7 @@ class Rounding:
             self._matrices[shift] = sparse.csr_array((shares, (targets.ravel(), sources)), shape)
 
     def __call__(self, probabilities: Array, later: Array) -> Array:
-        """Each trace's fine edges lie `later` than its samples', by up to half a sample."""
+        """Round probabilities whose edges lie `later` than the samples', by up to half of one."""
         rounded = np.zeros((len(self.whole) + 1, len(later)))
         for shift, matrix in self._matrices.items():
             shares = np.maximum(1 - np.abs(later * self._per_sample - shift), 0)

@@ -22,15 +22,12 @@ _CELLS_INSIDE = 6
 _ROOF_PERIODS, _FLOOR_PERIODS = 2.2, 3.0
 """How far the cells reach above the top and below the base."""
 
-_UNRESOLVED = 0.1
-"""The share of a log's variance that cells cannot follow."""
-
 
 class Architecture(StrEnum):
     """How a zone sits among the beds around it."""
 
     CUT = "cut"
-    """It is cut into beds that lie parallel to its top."""
+    """The zone is cut into beds that lie parallel to its top."""
     SQUEEZE = "squeeze"
     EROSION = "erosion"
     ONLAP = "onlap"
@@ -65,7 +62,7 @@ class Cells:
     architecture: Architecture
     size: float
     period: float
-    """Of the wavelet."""
+    """The wavelet's dominant period."""
     logged: float
     """The greatest thickness that a well found."""
 
@@ -121,7 +118,7 @@ class Cells:
             bounds = np.append(depths, depths[-1] + step) - step / 2
             seen = np.kron(log.curves, self.shares(np.array([log.thickness]), bounds)[0])
             own = (1 - TUNING.shared_by_log) * self.correlation(depths, depths)
-            own += _UNRESOLVED * np.eye(len(depths)) + 100
+            own += TUNING.unresolved * np.eye(len(depths)) + 100
             of_curves = log.curves @ between @ log.curves.T
             of_curves += 1e-3 * np.diag(np.diag(of_curves))
             scatter = seen @ covariance @ seen.T + np.kron(of_curves, own)
@@ -133,7 +130,7 @@ class Cells:
 
 
 class TypeLogOperator:
-    """From the cells' values to the response of every candidate, and back.
+    """The linear map from the cells' values to the response of every candidate, and back.
 
     A profile is its jumps at the edges, which are counted from the candidate's top as lags.
     """

@@ -48,7 +48,7 @@ class ZoneSums:
     best_class: Indices
     """The most probable candidate, and its class."""
     log_likelihood: Array
-    """Of the trace alone, given a zone."""
+    """The log-likelihood of the trace alone, given a zone."""
 
     def put(self, traces: slice | Indices, part: "ZoneSums") -> None:
         for name, values in vars(part).items():
@@ -132,7 +132,7 @@ class ZoneWeights:
         return ZoneSums(*(np.concatenate([vars(p)[name] for p in parts], -1) for name in names))
 
     def __call__(self, evidence: Evidence, messages: Messages | None = None) -> Weighed:
-        """Neighbours set the probability of each state, and reweigh it by where its tops lie."""
+        """Weigh the zones. Messages set each state's probability, and reweigh its tops."""
         grid, count = self._grid, len(evidence)
         unit = self._model.log_evidence(evidence.whitened.distance)
         products = evidence.whitened.products.astype(self._type, order="C", copy=False)
