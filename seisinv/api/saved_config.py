@@ -14,7 +14,7 @@ from seisinv.config.settings import to_plain
 from seisinv.config.values import Source
 from seisinv.config.version import FORMAT_VERSION, __version__
 from seisinv.errors import OutputError
-from seisinv.io.files import label
+from seisinv.io.files import STANDARD_INPUT, is_stream, label
 from seisinv.io.runs.fingerprint import SMALL_FILE_BYTES, Fingerprint, State
 from seisinv.io.runs.folder import OutputFolder, read_manifest
 from seisinv.io.runs.manifest import relative_path
@@ -36,6 +36,8 @@ def config_text(settings: Settings, folder: OutputFolder, command: str, inputs: 
     files: dict[str, UsedFile] = {}
 
     def refer_to(path: Path) -> str:
+        if is_stream(path):
+            return "/dev/stdin" if path == STANDARD_INPUT else str(path.absolute())
         name = relative_path(path, folder.path)
         if path.is_file():
             files[name] = _used(path, str(path.resolve()))

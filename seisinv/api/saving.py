@@ -8,8 +8,9 @@ import numpy as np
 
 from seisinv.api.saved_config import config_text
 from seisinv.config.schema import Settings
+from seisinv.config.settings import named_files
 from seisinv.errors import OutputError, printable
-from seisinv.io.files import STANDARD_INPUT, label
+from seisinv.io.files import is_stream, label
 from seisinv.io.records import csv_bytes, csv_pieces
 from seisinv.io.runs.folder import CONFIG, SUMMARY, Manifest, OutputFolder, read_manifest
 from seisinv.io.runs.manifest import relative_path
@@ -25,7 +26,7 @@ _NAMED_FILES = 4
 def input_name(given: object) -> str:
     if not isinstance(given, Path):
         return "array"
-    return "-" if given == STANDARD_INPUT else printable(given.resolve())
+    return "-" if is_stream(given) else printable(given.resolve())
 
 
 def default_folder(
@@ -75,6 +76,12 @@ def save(result: Result, folder: OutputFolder, manifest: Manifest, draws: bool) 
         manifest.settings = result.config_text
     elif has_succeeded(result):
         manifest.settings = config_text(result.settings, folder, manifest.command, manifest.inputs)
+        result.warnings += [
+            f"{key} came through a pipe, so the saved config has no file for it. To repeat the "
+            "run, save that input as a file and name it there."
+            for key, path in named_files(result.settings).items()
+            if is_stream(path)
+        ]
     if manifest.settings:
         folder.append(CONFIG, manifest.settings.encode())
     _save_tables(result, folder)

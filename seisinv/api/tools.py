@@ -11,8 +11,11 @@ from seisinv.commands.info import info as _info
 from seisinv.config.schema import Settings
 from seisinv.demo.beds import Thinning
 from seisinv.engine.run import Context
-from seisinv.errors import ConfigError
+from seisinv.errors import ConfigError, OutputError
+from seisinv.io.files import label
+from seisinv.io.runs.manifest import read_manifest
 from seisinv.model.inputs import Inputs
+from seisinv.model.operator_file import DEFAULT_OPERATOR
 from seisinv.results.tools import InfoResult, SynthResult
 
 
@@ -91,6 +94,13 @@ def synth(
             raise ConfigError("The exercise has no angles. Leave out --angles or --exercise.")
         if exercise and (from_log or bed != "box"):
             raise ConfigError("The exercise has its own zones. Leave out --bed and --from-log.")
+        earlier = read_manifest(context.folder.path)
+        if earlier and (DEFAULT_OPERATOR in earlier.files) != exercise:
+            raise OutputError(
+                f"{label(context.folder.path)} holds the files of `synth"
+                f"{'' if exercise else ' --exercise'}`, which this run would delete. Choose "
+                "another folder with --out."
+            )
         if exercise:
             result = synth_exercise(settings.seed, context.folder)
         else:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from seisinv.calibration.priors.background import WellBackground, well_background
-from seisinv.calibration.priors.classes import found_classes
+from seisinv.calibration.priors.classes import found_classes, with_wells_classes
 from seisinv.calibration.priors.elastic import Parameter, elastic_parameters, elastic_prior
 from seisinv.calibration.priors.layering import TiedLog, WellPrior
 from seisinv.calibration.priors.placing import placing
@@ -62,7 +62,8 @@ def from_wells(file: TraceFile, given: Settings) -> TieResult:
     parameters = elastic_parameters(found, settings) if is_elastic else [impedance]
     curves = [impedance, *parameters] if is_elastic else parameters
     placings = [placing(curves, n, given) for n in range(len(logs))]
-    zones = [logged_zone(impedance, parameters, n, settings.zones) for n in range(len(logs))]
+    named = with_wells_classes(settings)
+    zones = [logged_zone(impedance, parameters, n, named) for n in range(len(logs))]
     background = None
     if settings.prior.mean is None and settings.elastic.mean is None:
         background = well_background(logs, found.prior.backgrounds, settings)

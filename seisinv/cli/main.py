@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from types import FrameType
 
 from seisinv.cli.commands import app
@@ -53,6 +54,12 @@ def _drop_output() -> int:
 
 
 def main(runner: Callable[[list[str]], int] = run) -> None:
-    signal.signal(signal.SIGTERM, _interrupt)
+    for number in signal.Signals:
+        # Under `nohup`, a hang-up stays ignored.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed before the start.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     sys.exit(runner(sys.argv[1:]))

@@ -45,8 +45,8 @@ def synth(
         option("--from-log", help="Build the earth from a bed in this well.", metavar="LAS"),
     ] = None,
     zone_depth: Annotated[
-        str | None,
-        option("--zone-depth", help="That bed, in the file's depths.", metavar="TOP,BASE"),
+        tuple[float, float] | None,
+        option("--zone-depth", help="That bed, in the file's depths.", metavar="TOP BASE"),
     ] = None,
     thinning: Annotated[
         str,
@@ -57,6 +57,5 @@ def synth(
 ) -> None:
     """A seeded demo survey: cube, horizon, wells, truth and configs."""
     size = {"inlines": inlines, "crosslines": crosslines, "samples": samples}
-    depths = None if zone_depth is None else [each.strip() for each in zone_depth.split(",")]
-    rock = {"bed": bed, "from_log": from_log, "zone_depth": depths, "thinning": thinning}
+    rock = {"bed": bed, "from_log": from_log, "zone_depth": zone_depth, "thinning": thinning}
     common.call("synth", exercise=exercise, earth=earth, dim=dim, wells=wells, **size, **rock)

@@ -23,7 +23,8 @@ MANY_TRACES = 1000
 def check(
     model: Model, survey: Survey, permutations: int, seed: int, context: Context
 ) -> CheckResult:
-    return CheckResult(**run(CheckJob(model, permutations, seed, len(survey)), survey, context))
+    job = CheckJob(model, permutations, seed, len(survey)).among(survey)
+    return CheckResult(**run(job, survey, context))
 
 
 class CheckJob(Job):

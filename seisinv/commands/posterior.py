@@ -64,7 +64,7 @@ def posterior(
         )
     shows_draws = context.wants_figures and is_few(len(survey))
     if not options.averages_zones:
-        job = PosteriorJob(model, options, None, shows_draws)
+        job = PosteriorJob(model, options, None, shows_draws).among(survey)
         quicker = job.in_single_precision() if _is_large_segy(survey, context) else None
         outcome = run(job, survey, context, quicker)
         if model.is_elastic:

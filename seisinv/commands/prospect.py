@@ -237,7 +237,7 @@ def _assumptions(
         "minimum_volume_m3": options.minimum_volume_m3,
         "site_spacing_m": options.site_spacing_m,
         "width_m": options.width_m,
-        "paying_classes": [each.name for each in model.classes if each.name and each.pays],
+        "paying_classes": model.paying_classes,
         "bin_m": part.lattice.spacing_m,
         "selected_traces": len(part.rows),
         "mapped_traces": int(np.isfinite(maps.expected).sum()),

@@ -43,7 +43,7 @@ def simulate(
         return _with_zones(model, survey, options, context)
     job = SimulateJob(model, options, len(survey or ()))
     if survey is not None:
-        outcome = run(job, survey, context)
+        outcome = run(job.among(survey), survey, context)
     else:
         assert isinstance(model.mean, SharedMean)
         mean = model.impedance.of(model.mean.values[model.window])

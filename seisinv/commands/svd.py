@@ -17,7 +17,7 @@ from seisinv.survey.layout import Survey
 def svd(model: Model, survey: Survey | None, context: Context) -> SvdResult:
     job = SvdJob(model)
     if survey is not None:
-        return SvdResult(**run(job, survey, context), has_traces=True)
+        return SvdResult(**run(job.among(survey), survey, context), has_traces=True)
     detail = Detail({"svd": job.table()}, record=job.summary)
     return SvdResult(**run_without_traces(job, "operator", detail), has_traces=False)
 

@@ -46,6 +46,8 @@ def _run(job: "ZonesJob", mapping: Mapping, context: Context) -> Outcome:
     survey = mapping.survey.with_attached(BINS, Bins(mapped_lattice(mapping.survey)))
     outcome = run(job, survey, context.stage(1, 2) if mapping.study else context)
     with_totals(outcome["digest"], job.model, mapping.scoring, outcome["lattice"])
+    if job.model.classes[0].name is not None:
+        outcome["digest"]["paying_classes"] = job.model.paying_classes
     return outcome
 
 

@@ -92,8 +92,8 @@ class ZoneClass(Section, frozen=True):
     contrast_sd: Spread = 0.0
     """The class's contrast has this standard deviation."""
     pays: bool | None = None
-    """The class counts in `expected_pay_thickness`, profit and volumes. By default every class but
-    `brine` does."""
+    """The class counts in `expected_pay_thickness`, profit and volumes. By default its name
+    decides: oil and gas pay, and brine and water do not."""
     found_by: Literal["wells", "gassmann"] | None = None
     """`calibrate` writes `wells` or `gassmann` here, and estimates such a contrast again on a
     rerun. Remove the key to keep a contrast that you edit."""
@@ -122,7 +122,7 @@ class Zones(Section, frozen=True):
     """A zone adds this to the profile. With angles, give one number for each parameter."""
     contrast_sd: Spread = 0.0
     """The contrast has this standard deviation. With angles, give one for each parameter."""
-    classes: Annotated[dict[str, ZoneClass], Meta(max_length=6)] | None = None
+    classes: Annotated[dict[str, ZoneClass], Meta(max_length=limits.CLASSES)] | None = None
     """Up to six named classes of zone, such as oil and brine, replace `zones.contrast`."""
     prior: Literal["half-zero", "uniform"] | Annotated[float, Meta(ge=0, le=1)] = "half-zero"
     """A number is the prior probability of no zone. `half-zero` makes that a half, and `uniform`

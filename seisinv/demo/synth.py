@@ -78,7 +78,7 @@ def chosen_bed(
     except ValueError:
         raise ConfigError(
             "--from-log needs the bed's top and base in the depths of the LAS file. Give two "
-            "numbers, as in --zone-depth 2104,2131."
+            "numbers, as in --zone-depth 2104 2131."
         ) from None
     return logged_bed(las, (top, base), thinning, is_elastic)
 

@@ -1,7 +1,9 @@
 """What a command does with one batch of traces."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -9,10 +11,13 @@ from seisinv.core.arrays import Array, Indices, squared_norms
 from seisinv.core.banded import Banded
 from seisinv.core.checks import Failure, Fit, assess_fit
 from seisinv.core.gaussian import LinearModel
+from seisinv.core.scale import InverseGamma
+from seisinv.engine.variation import dispersions
 from seisinv.io.records import Columns
 from seisinv.model.model import Model
 from seisinv.results.base import Arrays, Detail
 from seisinv.survey.blocks import Batch
+from seisinv.survey.layout import Survey
 
 _SINGLE_SHARE = 5e-5
 _FAILURE_WORDS = np.array([each.words if each else None for each in Failure], object)
@@ -41,6 +46,13 @@ class Job:
         self.model, self.axis, operator = model, model.axis, model.operator
         self.values_per_trace = self.axis.size * max(operator.parameters, operator.stacks)
         """Roughly what a trace costs, in numbers held or handled. It sets the size of blocks."""
+        self._dispersions: dict[int, InverseGamma | None] = {}
+
+    def among(self, survey: Survey) -> Self:
+        """Give the same job, whose fit with no zone allows for how the survey's traces vary."""
+        job = copy.copy(self)
+        job._dispersions = dict(enumerate(dispersions(self.model, survey)))
+        return job
 
     @property
     def linear(self) -> LinearModel:
@@ -87,7 +99,8 @@ class Job:
         evidence, missing = self.linear.log_evidence(distance), 0 if gaps is None else gaps.count
         if gaps is not None:
             evidence += gaps.log_evidence_change()
-        fit = assess_fit(distance, self.linear.rank - missing, loudness=self.loudness(batch))
+        degrees, dispersion = self.linear.rank - missing, self._dispersions.get(batch.part)
+        fit = assess_fit(distance, degrees, loudness=self.loudness(batch), dispersion=dispersion)
         return {"log_evidence": evidence, **fit_fields(fit)}
 
 

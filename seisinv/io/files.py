@@ -28,6 +28,11 @@ def label(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else printable(path)
 
 
+def is_stream(path: Path) -> bool:
+    """Tell whether a path leads to a pipe or the like, which no later run can read again."""
+    return path == STANDARD_INPUT or (path.exists() and not path.resolve().is_file())
+
+
 def require_files(paths: Mapping[str, Path]) -> None:
     """List everything that is missing at once. The keys say what each file is for."""
     problems = [

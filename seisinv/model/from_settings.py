@@ -47,7 +47,7 @@ from seisinv.model.priors import (
     StationaryPrior,
 )
 from seisinv.model.survey_settings import with_survey
-from seisinv.model.zone_settings import build_classes, build_search
+from seisinv.model.zone_settings import build_classes, build_search, checked_velocity
 from seisinv.survey.layout import Frame, Survey, frame_between
 
 ZONE_KEYS = ("zones.top", "zones.base", "zones.contrast")
@@ -106,7 +106,7 @@ def build_model(
         scale=scale_prior(settings) if settings.scale.integrate else None,
         classes=build_classes(zones, operator.parameters),
         search=build_search(zones, axis, is_needed="zones.top" in needs),
-        velocity=zones.velocity,
+        velocity=checked_velocity(settings),
     )
 
 

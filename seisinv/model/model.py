@@ -94,6 +94,11 @@ class Model:
         """For each class."""
         return np.array([each.pays for each in self.classes])
 
+    @property
+    def paying_classes(self) -> list[str]:
+        """The names of those that pay."""
+        return [each.name for each in self.classes if each.name and each.pays]
+
     @cached_property
     def linear(self) -> LinearModel:
         """Factorised on first use, so that a command can refuse its own options before that."""

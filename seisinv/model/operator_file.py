@@ -33,6 +33,11 @@ def with_operator(settings: Settings, traces: list[Path]) -> Settings:
     """Settings that name an operator or a wavelet."""
     if settings.operator is not None or settings.wavelet is not None:
         return settings
+    if settings.calibration.wells:
+        raise ConfigError(
+            "The config has wells but no wavelet: it has not been calibrated, or its calibration "
+            "gave no model. Use the config that `seisinv calibrate` writes once the wells tie."
+        )
     path = default_operator(traces)
     if path is None:
         raise ConfigError(

@@ -9,12 +9,17 @@ from seisinv.core.zones.likelihood import Contrast
 from seisinv.core.zones.prior import Moments
 from seisinv.errors import ConfigError, printable
 from seisinv.model.axis import EdgeAxis, ProfileAxis, Span
+from seisinv.model.class_names import judged, paying
 from seisinv.model.model import Model
 from seisinv.model.zones import BreakEven, ZoneClass, ZoneSearch
 
 _NO_ZONE_PRIORS = {"half-zero": 0.5, "uniform": 0.0}
 _TAKEN_NAMES = ("no_zone", "edge", "above_break_even")
 """A class's probability is the field `p_NAME`, and these have another meaning."""
+_FASTEST_ROCK = 7500.0
+_VELOCITY_FACTOR = 1.7
+"""A zone's velocity never differs by this much from that in every well, unless a unit is wrong."""
+_FOOT = 0.3048
 
 
 def build_classes(zones: schema.Zones, parameters: int) -> tuple[ZoneClass, ...]:
@@ -22,14 +27,14 @@ def build_classes(zones: schema.Zones, parameters: int) -> tuple[ZoneClass, ...]
         if zones.contrast is None:
             return ()
         return (ZoneClass(_contrast(zones.contrast, zones.contrast_sd, "zones", parameters)),)
-    classes = []
+    classes, pays = [], paying(zones.classes)
     for name, given in zones.classes.items():
         key = f"zones.classes.{printable(name)}"
         if name in _TAKEN_NAMES or not name.isidentifier():
             raise ConfigError(f"{key}: name a class by one word, such as oil or brine.")
         mean = required(given.contrast, f"{key}.contrast")
-        pays = name != "brine" if given.pays is None else given.pays
-        classes.append(ZoneClass(_contrast(mean, given.contrast_sd, key, parameters), name, pays))
+        contrast = _contrast(mean, given.contrast_sd, key, parameters)
+        classes.append(ZoneClass(contrast, name, pays[name], judged(name, given) is None))
     return tuple(classes)
 
 
@@ -62,6 +67,26 @@ def build_search(zones: schema.Zones, axis: ProfileAxis, is_needed: bool) -> Zon
         except ConfigError:
             return None
     return search
+
+
+def checked_velocity(settings: Settings) -> float | None:
+    """Give `zones.velocity`, unless the wells' logs, or all that is known of rock, deny it."""
+    given = settings.zones.velocity
+    if given is None:
+        return None
+    logged = [well.logged_velocity for well in settings.calibration.wells if well.logged_velocity]
+    low, high, known = 0.0, _FASTEST_ROCK, "no reservoir rock is that fast"
+    if logged:
+        low, high = min(logged) / _VELOCITY_FACTOR, max(logged) * _VELOCITY_FACTOR
+        known = f"the wells logged {np.mean(logged):,.0f} m/s in the zone"
+    if low < given < high:
+        return given
+    in_feet = f" If it is in ft/s, that is {given * _FOOT:,.0f} m/s."
+    raise ConfigError(
+        f"zones.velocity is {given:,.0f} m/s, but {known}."
+        f"{in_feet if low < given * _FOOT < high else ''} Give the interval velocity in m/s, or "
+        "leave it out for `calibrate` to take from the logs."
+    )
 
 
 def build_break_even(settings: Settings, model: Model) -> BreakEven | None:

@@ -19,6 +19,8 @@ class ZoneClass:
     name: str | None = None
     """`None` for the one class of a model that names none."""
     pays: bool = True
+    is_in_doubt: bool = False
+    """Neither its name nor the config says whether it pays."""
 
 
 @dataclass(frozen=True)

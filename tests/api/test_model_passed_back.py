@@ -104,3 +104,5 @@ def test_a_well_that_does_not_tie_gives_no_model(demo):
     failed = seisinv.calibrate(demo / "survey.sgy", demo / "survey.yaml", polarity="reverse")
     with pytest.raises(seisinv.SeisinvError, match="gave no model"):
         _ = failed.model
+    with pytest.raises(seisinv.SeisinvError, match="its calibration gave no model"):
+        seisinv.zones(demo / "survey.sgy", failed.settings)

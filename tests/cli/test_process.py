@@ -41,14 +41,16 @@ def many():
     return "many.npy"
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_run_leaves_nothing_that_looks_finished(cli, many, number):
     cli.record("check seis00.txt -o run")
     before = snapshot("run")
     process = subprocess.Popen(
         [*SEISINV, "check", many, "-o", "run"],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        preexec_fn=lambda: [
+            signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGHUP)
+        ],
     )
     while process.poll() is None and not list(Path("run").glob(".*/summary.csv")):
         time.sleep(0.02)
@@ -95,6 +97,23 @@ def test_a_closed_pipe_ends_quietly(many, arguments, unbuffered):
     os.close(writer)
     assert (ended.returncode, ended.stderr) == (0, b"")
     assert Path("run/summary.csv").exists()
+
+
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_closed_stream_loses_only_its_own_text(closed):
+    arguments = "zones seis01.txt --no-figures --format csv -o run".split()
+    ended = run(*arguments, preexec_fn=lambda: os.close(closed))
+    saved = Path("run/summary.csv").read_bytes()
+    expected = (b"", b"Results are in run\n") if closed == 1 else (saved, b"")
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, *expected)
+
+
+def test_a_saved_config_does_not_take_a_pipe_for_a_file():
+    operator, common = (DATA / "A.txt").read_bytes(), ["zones", "seis01.txt", "--no-figures"]
+    first = run(*common, "--operator", "/dev/stdin", "-o", "run", input=operator)
+    assert first.returncode == 0 and b"operator came through a pipe" in first.stderr
+    assert "operator: /dev/stdin\n" in Path("run/config.yaml").read_text()
+    assert run(*common, "-c", "run/config.yaml", input=operator).stdout == first.stdout
 
 
 def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch):

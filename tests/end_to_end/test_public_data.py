@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import seisinv
 from seisinv.core.arrays import rms
 from tests.helpers import read_csv, read_segy
 
@@ -31,3 +32,11 @@ def test_penobscot(cli, public):
     assert (
         Path("zones/section.png").exists() and len(read_csv("zones/summary.csv")["misfit"]) == 601
     )
+
+
+def test_f3_fits_the_model_that_was_calibrated_on_it(public):
+    traces = np.loadtxt(public / "field/f3/export_inline362.ascii")[:, 2:]
+    given = {"axis.step_ms": 4, "prior.variance": 0.005, "window.from": 300, "window.to": 1500}
+    model = seisinv.calibrate(traces, polarity="normal", set=given).model
+    assert not seisinv.posterior(traces, model)["model_rejected"].any()
+    assert seisinv.posterior(3 * traces, model)["model_rejected"].all()

@@ -11,6 +11,7 @@ from seisinv.config.schema import ZoneClass, Zones
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import ConfigError, SeisinvError
 from seisinv.model.axis import Span
+from seisinv.model.class_names import BRINE, fluid_named, judged, paying
 
 _CELL_MS = 0.5
 _SHARP, _THINNEST_LEG, _USUAL_LEG = 3, 6, 20
@@ -28,13 +29,12 @@ _SIZES = 0.6, 2.0
 
 def wet_class(zones: Zones) -> str:
     """Name the class that lies below a contact."""
-    names = [name for name in zones.classes or () if not _pays(name, zones)]
-    return names[0] if names and "brine" not in names else "brine"
+    names = [name for name, each in (zones.classes or {}).items() if judged(name, each) is False]
+    return min(names, key=lambda name: fluid_named(name) != BRINE, default=BRINE)
 
 
 def _pays(name: str, zones: Zones) -> bool:
-    stated = (zones.classes or {}).get(name, ZoneClass()).pays
-    return name != "brine" if stated is None else stated
+    return paying({name: ZoneClass()} | (zones.classes or {}))[name]
 
 
 def contact_in(log: TiedLog, zones: Zones) -> float | None:

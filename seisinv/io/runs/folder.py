@@ -91,12 +91,20 @@ class OutputFolder:
         for file in self._open.values():
             with suppress(OSError):
                 file.close()
+        was_cleared = not self.staging.exists()
         shutil.rmtree(self.staging, ignore_errors=True)
         if error is None:
             return
         for folder in self._created:
             with suppress(OSError):
                 folder.rmdir()
+        if isinstance(error, OSError | OutputError) and (
+            was_cleared or read_manifest(self.path) != self._earlier.manifest
+        ):
+            raise OutputError(
+                f"Another run finished in {label(self.path)} while this one was working, or the "
+                "folder was removed, so this one is not saved. Give each run its own --out."
+            ) from None
         if isinstance(error, OSError) and (
             error.filename is None or str(error.filename).startswith(str(self.path))
         ):

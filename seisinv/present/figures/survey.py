@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from seisinv.core.elastic import ELASTIC
 from seisinv.io.records import Columns
+from seisinv.model.class_names import fluid_named
 from seisinv.present.figures import style
 from seisinv.present.figures.style import BLUE, GREY, SKY, YELLOW, Picture
 from seisinv.results.base import Result, Section
@@ -45,7 +46,7 @@ def _field(name: str, title: str, label: str, **options: Any) -> _Layer:
 
 
 def _class_layer(name: str) -> _Layer:
-    colours = _FLUID_COLOURS.get(name, "Purples")
+    colours = _FLUID_COLOURS.get(fluid_named(name) or "", "Purples")
     return _field(
         f"p_{name}", f"Probability of {name}", "Probability", vmin=0, vmax=1, cmap=colours
     )
@@ -81,7 +82,8 @@ def _layers(result: Result) -> list[_Layer]:
     if isinstance(result, ZonesResult) and len(result.model.classes) > 1:
         classes = [_class_layer(str(each.name)) for each in result.model.classes]
         name, label = f"expected_pay_thickness{suffix}", f"Thickness ({length})"
-        pay = [_field(name, "Expected pay thickness", label, vmin=0)]
+        paying = ", ".join(result.model.paying_classes) or "no class"
+        pay = [_field(name, f"Expected pay ({paying})", label, vmin=0)]
     layers = {
         "posterior": [zone] if "p_no_zone" in fields else [],
         "zones": [

@@ -1,10 +1,10 @@
 """Results in plain sentences."""
 
 from seisinv.io.records import Record
-from seisinv.present.words import calibration, learning, prospect, survey, traces
+from seisinv.present.words import calibration, learning, pay, prospect, survey, traces
 from seisinv.results.base import Result
 from seisinv.results.calibration import Calibration
-from seisinv.results.inversion import Inversion, PosteriorResult, SimulationResult
+from seisinv.results.inversion import Inversion, PosteriorResult, SimulationResult, ZonesResult
 from seisinv.results.prospect import ProspectResult
 
 
@@ -14,13 +14,15 @@ def findings(result: Result) -> list[str]:
         lines = [f"{name_of(each)}: {calibration.sentences(result, each)}" for each in result]
         return lines + (learning.findings(result.lesson) if result.lesson else [])
     if isinstance(result, ProspectResult):
-        return prospect.findings(result)
+        return prospect.findings(result) + pay.counted(result.model)
     if not isinstance(result, Inversion):
         return []
     if result.is_shown_by_trace:
         lines = [f"{name_of(each)}: {traces.sentences(result, each)}" for each in result]
     else:
         lines = survey.findings(result)
+    if isinstance(result, ZonesResult) and "withheld" not in result.digest:
+        lines += pay.counted(result.model)
     if isinstance(result, PosteriorResult) and len(result) > 1 and (told := traces.taught(result)):
         lines.append(told)
     gives_profile = isinstance(result, PosteriorResult | SimulationResult)
@@ -35,7 +37,9 @@ def warnings(result: Result) -> list[str]:
         withheld = result.lesson.withheld if result.lesson else None
         return calibration.warnings(result) + ([withheld] if withheld else [])
     if isinstance(result, ProspectResult):
-        return prospect.warnings(result)
+        return prospect.warnings(result) + pay.doubts(result.model)
+    if isinstance(result, ZonesResult):
+        return survey.warnings(result) + pay.doubts(result.model)
     return survey.warnings(result) if isinstance(result, Inversion) else []
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from seisinv.io.records import Record
+from seisinv.model.class_names import paying
 from seisinv.present.numbers import short
 from seisinv.results.calibration import Calibration
 from seisinv.results.ties import EvidenceResult, SpectrumResult, TieResult
@@ -141,7 +142,14 @@ def _doubts_near_zone(record: Record) -> Iterator[str]:
 
 
 def _doubts_of_classes(result: Calibration) -> Iterator[str]:
-    for name, each in (result.settings.zones.classes or {}).items():
+    classes = result.settings.zones.classes or {}
+    is_elastic = result.has_model and result.settings.elastic.sd is not None
+    if is_elastic and classes and all(paying(classes).values()):
+        yield (
+            f"Every class pays ({', '.join(classes)}), so the same rock with brine would be mapped "
+            "as pay. Name the wells' zone_class oil or gas, or give zones.classes.brine a contrast."
+        )
+    for name, each in classes.items():
         if each.found_by == "gassmann" and result.has_model:
             yield (
                 f"No well found {name}, so its contrast comes from Gassmann's relation. Check the "

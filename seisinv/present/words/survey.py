@@ -5,12 +5,14 @@ from typing import Any
 from seisinv.core.zones.decision import EDGE_LIMIT
 from seisinv.present.numbers import misfit_number, short
 from seisinv.present.words.traces import REASONS
+from seisinv.results.base import is_few
 from seisinv.results.inversion import Inversion
 
 _CHECK_MODEL = (
     "Check the units of the amplitudes, the operator or wavelet, and the noise variance; "
     "`seisinv calibrate` estimates them."
 )
+_CHECK_TRACES = "It fits the rest, so look at where these lie, and at what sets them apart."
 _USUAL_MISFIT = 0.5, 1.6
 
 
@@ -97,9 +99,10 @@ def warnings(result: Inversion) -> list[str]:
         return lines
     unadvised = " They get no recommendation." if "invest" in result.fields else ""
     if rejected := digest.get("rejected_traces"):
+        are_few = not is_few(digest["live_traces"]) and rejected < 0.2 * digest["live_traces"]
         lines.append(
             f"The model does not fit {rejected:,} of {digest['live_traces']:,} traces "
-            f"(model_rejected).{unadvised} {_CHECK_MODEL}"
+            f"(model_rejected).{unadvised} {_CHECK_TRACES if are_few else _CHECK_MODEL}"
         )
     if at_edge := digest.get("edge_traces"):
         lines.append(

@@ -21,6 +21,8 @@ from seisinv.io.stores import Cut, Store
 Complex = NDArray[np.complex128]
 
 _GATE_MS, _LARGEST_MS = 80.0, 28.0
+_GROSS_MS, _GROSS_TRACES, _GROSS_GAIN = 120.0, 32, 2.0
+"""How far a gross shift is sought, in how many traces, and by what it must multiply coherence."""
 _NEGLIGIBLE_MS = 0.4
 _WAVELET_DELAY_MS = 2.0
 """The envelopes of two wavelets that are in phase can lie this far apart."""
@@ -39,10 +41,35 @@ def measure_shift(reference: Array, other: Array, step_ms: float) -> float:
     Both are (traces, samples), at the same positions.
     """
     gate, reach = max(round(_GATE_MS / step_ms / 2), 4) * 2, max(round(_LARGEST_MS / step_ms), 3)
-    if reference.shape[1] < 2 * (gate + reach):
+    samples = reference.shape[1]
+    if samples < 2 * (gate + reach):
         return 0.0
+    some = slice(None, None, 1 + len(reference) // _GROSS_TRACES)
+    widest = min(round(_GROSS_MS / step_ms), (samples - 2 * (gate + reach)) // 3)
+    gross = _gross_lag(reference[some], other[some], gate, widest)
+    if abs(gross) < reach - 1:
+        return _voted_shift(reference, other, gate, reach, step_ms)
+    early, late = max(-gross, 0), max(gross, 0)
+    shared = reference[:, early : samples - late], other[:, late : samples - early]
+    return gross + _voted_shift(*shared, gate, reach, step_ms)
+
+
+def _gross_lag(reference: Array, other: Array, gate: int, reach: int) -> int:
+    """Give the lag at which all gates together are far more coherent than at none, or else 0."""
+    by_lag = np.abs(_squared_coherence(*_prepared(reference, other), gate, reach)).sum(axis=(0, 1))
+    stands_out = by_lag.max() > _GROSS_GAIN * max(by_lag[reach], np.median(by_lag))
+    return int(by_lag.argmax()) - reach if stands_out else 0
+
+
+def _prepared(reference: Array, other: Array) -> tuple[Complex, Complex, Mask]:
+    """Give both as analytic traces, and the samples that either lacks."""
     unusable = ~np.isfinite(reference) | ~np.isfinite(other) | in_mute(reference) | in_mute(other)
     first, second = (_analytic(np.where(unusable, 0, each)) for each in (reference, other))
+    return first, second, unusable
+
+
+def _voted_shift(reference: Array, other: Array, gate: int, reach: int, step_ms: float) -> float:
+    first, second, unusable = _prepared(reference, other)
     squared = _squared_coherence(first, second, unusable, gate, reach)
     shift, error = _vote(*_peaks(np.abs(squared).sum(axis=0)))
     if abs(shift) <= max(_STANDARD_ERRORS * error, _NEGLIGIBLE_MS / step_ms):

@@ -155,6 +155,7 @@ class Demo:
         size = {"inlines": 6, "crosslines": 8}
         self.made = seisinv.synth(out=Path.cwd(), bed=bed, angles=angles, **size, **options)
         self.config = yaml.safe_load(Path("survey.yaml").read_text())
+        self.config["survey"] = {"learn": False, "couple": False}
         self.wells = self.config["calibration"]["wells"]
 
     def calibrate(self, classes=None, **well):
@@ -186,7 +187,8 @@ def test_a_contact_is_found_and_each_leg_gives_its_class(angles):
     assert again.calibration.wells[0].logged_contact_ms == pytest.approx(truth, abs=1.5)
     overruled = demo.calibrate(contact_depth="none").settings
     assert overruled.calibration.wells[0].logged_contact_ms is None
-    assert list(overruled.zones.classes) == ["oil"]
+    sources = {name: each.found_by for name, each in overruled.zones.classes.items()}
+    assert sources == {"oil": "wells"} | ({"brine": "gassmann"} if angles else {})
 
 
 def test_stated_contrasts_say_what_step_to_look_for_and_are_kept():

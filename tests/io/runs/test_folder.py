@@ -216,3 +216,26 @@ def test_names_stay_text(cli, name):
     assert cli.record(f"decide 'data/{name}.txt'")["trace"] == shown
     cli("report run")
     assert "<b>" not in Path("run/report.html").read_text()
+
+
+def test_a_run_that_another_overtakes_says_so():
+    traces, options = np.ones((20, 101)), {"operator": "data/A.txt", "out": "run", "figures": False}
+
+    def overtake(done, total):
+        if not Path("run/run.json").exists():
+            seisinv.check("seis00.txt", **options)
+
+    with pytest.raises(seisinv.SeisinvError, match="Another run finished in run"):
+        seisinv.posterior(traces, progress=overtake, **options)
+    assert read_csv("run/summary.csv")["trace"].tolist() == ["seis00"]
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_a_demo_survey_and_the_exercise_do_not_replace_each_other(first):
+    options = {"out": "demo", "inlines": 3, "crosslines": 4}
+    for _ in range(2):
+        seisinv.synth(exercise=first, **options)
+    before = snapshot("demo")
+    with pytest.raises(seisinv.SeisinvError, match="would delete"):
+        seisinv.synth(exercise=not first, **options)
+    assert snapshot("demo") == before
