@@ -38,7 +38,7 @@ class Window(Section, frozen=True):
     horizon_unit: TimeUnit | None = None
     """The horizon's times are in `s` or `ms`. Set it if the file leaves doubt."""
     align_stacks: bool = True
-    """Time shifts between angle stacks are measured and corrected."""
+    """Time shifts of up to 120 ms between angle stacks are measured and corrected."""
 
 
 class Text(Section, frozen=True):

@@ -131,7 +131,8 @@ class Zones(Section, frozen=True):
     """This prior of the thickness, in samples or ms, replaces the uniform or learned one. Give
     `[least, most]`, or a mean and an sd."""
     velocity: Annotated[float, Meta(ge=100, le=20_000)] | None = None
-    """This interval velocity of the zone, in m/s, turns thickness in time into metres."""
+    """This interval velocity of the zone, in m/s, turns thickness in time into metres. One that
+    differs from every well's by a factor of 1.7 is refused."""
     velocity_sd: Annotated[float, Meta(ge=0, le=5_000)] | None = None
     """The velocity has this standard deviation in m/s. By default `prospect` takes 5% of it."""
 

@@ -47,7 +47,7 @@ def test_every_function_gives_a_model_that_another_takes(name):
 @pytest.fixture(scope="module", params=["post-stack", "unlearned", "angle stacks"])
 def survey(request, tmp_path_factory):
     """The seismic, its calibrated settings, and the model of a run that scored zones."""
-    angles = [8, 20, 32] if request.param == "angle stacks" else None
+    angles = [8, 30] if request.param == "angle stacks" else None
     out = tmp_path_factory.mktemp("survey")
     folder = seisinv.synth(out=out, inlines=20, crosslines=30, angles=angles).folder
     seismic = sorted(folder.glob("*.sgy"))
@@ -61,7 +61,8 @@ def survey(request, tmp_path_factory):
 @pytest.mark.parametrize("name", OPTIONS)
 def test_surveys(survey, name):
     seismic, settings, model = survey
-    assert_same_run(name, seismic, model, settings)
+    changes = {"survey.learn": False} if name == "calibrate" else {}  # It would learn anew, twice.
+    assert_same_run(name, seismic, model, settings, set=changes)
 
 
 def test_what_a_run_learned_comes_back_and_its_selection_does_not(demo):

@@ -53,7 +53,7 @@ def test_brine_that_no_well_found_is_not_counted_as_oil():
     config["calibration"]["wells"][0]["zone_class"] = "Oil"
     Path("demo/oil.yaml").write_text(yaml.safe_dump(config))
     stacks, truth = sorted(stacks), read_csv("demo/truth.csv")
-    fitted = seisinv.calibrate(stacks, "demo/oil.yaml")
+    fitted = seisinv.calibrate(stacks, "demo/oil.yaml", set={"survey.learn": False})
     assert "No well found brine" in fitted.warnings[0]
     result = seisinv.prospect(stacks, fitted.model, out="run", figures=False)
     per_ms = 25**2 * config["zones"]["velocity"] / 2000

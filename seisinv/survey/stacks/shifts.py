@@ -21,7 +21,7 @@ from seisinv.io.stores import Cut, Store
 Complex = NDArray[np.complex128]
 
 _GATE_MS, _LARGEST_MS = 80.0, 28.0
-_GROSS_MS, _GROSS_TRACES, _GROSS_GAIN = 120.0, 32, 2.0
+_GROSS_MS, _GROSS_TRACES, _GROSS_GAIN = 120.0, 32, 1.6
 """How far a gross shift is sought, in how many traces, and by what it must multiply coherence."""
 _NEGLIGIBLE_MS = 0.4
 _WAVELET_DELAY_MS = 2.0

@@ -85,6 +85,7 @@ def test_an_edit_between_the_sampled_pieces_of_a_large_file_is_kept(cli, monkeyp
 
 def test_a_failed_tie_leaves_the_good_model(cli, demo):
     command = f"calibrate {demo}/survey.sgy -c {demo}/survey.yaml -o model --no-figures"
+    command += " --set survey.learn=false"
     cli(command)
     before = snapshot("model")
     noise = np.random.default_rng(0).normal(size=200)

@@ -121,6 +121,12 @@ def test_neither_amplitude_nor_polarity_nor_phase_is_a_shift(phase):
     assert np.array_equal(whole(file), given)
 
 
+@pytest.mark.parametrize("late_ms", [27.0, 41.0, -70.0])
+def test_a_gross_shift_is_measured_too(late_ms):
+    file = opened([stack(), stack(late_ms, far=True)], [8, 32], **AXIS)
+    assert file.facts["stack_shifts_ms"][1] == pytest.approx(late_ms, abs=0.5)
+
+
 @pytest.mark.parametrize("late_ms", [1.5, -6.0, 13.0])
 def test_a_shift_is_measured_and_taken_out(late_ms):
     given = [stack(), stack(late_ms, far=True, noise=0)]
