@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import settings
 
 import seisinv
@@ -32,6 +33,17 @@ def cli(capsys):
 def demo(tmp_path_factory):
     """The folder of a small demo survey."""
     return seisinv.synth(out=tmp_path_factory.mktemp("demo"), inlines=40, crosslines=60).folder
+
+
+@pytest.fixture(scope="session")
+def oil_well(tmp_path_factory):
+    """Small angle stacks of oil and brine, and their calibration at the oil well alone."""
+    out = tmp_path_factory.mktemp("oil-well")
+    seisinv.synth(out=out, earth="lobe", inlines=20, crosslines=30, angles=(8, 30))
+    config, stacks = yaml.safe_load((out / "survey.yaml").read_text()), sorted(out.glob("*.sgy"))
+    config["calibration"]["wells"] = [config["calibration"]["wells"][0] | {"zone_class": "Oil"}]
+    (out / "oil.yaml").write_text(yaml.safe_dump(config))
+    return stacks, seisinv.calibrate(stacks, out / "oil.yaml")
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,9 @@ def _dispersion(model: Model, survey: Survey, part: Part) -> InverseGamma | None
     if not isinstance(model.operator, WaveletOperator) or part.file.count < _FEWEST:
         return None
     some = part.subset(spread_rows(part.status == Status.OK, _SAMPLED))
-    misfits, powers, linear = [], [], model.linear
+    misfits: list[float] = []
+    powers: list[float] = []
+    linear = model.linear
     for block in blocks_of(replace(survey, attached={}), some, model.mean, _SAMPLED):
         if batch := block.load()[0]:
             residuals, gaps = model.residuals(batch), model.gaps(batch)

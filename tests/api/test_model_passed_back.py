@@ -10,6 +10,7 @@ import seisinv
 from tests.helpers import assert_same_records
 
 LONE = {"prior": {"range": 15}, "noise": {"variance": 0.05}, "decision": {"break_even": 2}}
+ALONE = {"survey.learn": False, "survey.couple": False}
 OPTIONS = {
     "posterior": {},
     "simulate": {"draws": 20},
@@ -47,12 +48,15 @@ def test_every_function_gives_a_model_that_another_takes(name):
 @pytest.fixture(scope="module", params=["post-stack", "unlearned", "angle stacks"])
 def survey(request, tmp_path_factory):
     """The seismic, its calibrated settings, and the model of a run that scored zones."""
-    angles = [8, 30] if request.param == "angle stacks" else None
-    out = tmp_path_factory.mktemp("survey")
-    folder = seisinv.synth(out=out, inlines=20, crosslines=30, angles=angles).folder
-    seismic = sorted(folder.glob("*.sgy"))
     learns = request.param != "unlearned"
-    calibrated = seisinv.calibrate(seismic, folder / "survey.yaml", set={"survey.learn": learns})
+    if request.param == "angle stacks":
+        seismic, calibrated = request.getfixturevalue("oil_well")
+    else:
+        folder = seisinv.synth(
+            out=tmp_path_factory.mktemp("survey"), inlines=15, crosslines=20
+        ).folder
+        seismic, changes = folder / "survey.sgy", {"survey.learn": learns}
+        calibrated = seisinv.calibrate(seismic, folder / "survey.yaml", set=changes)
     result = seisinv.zones(seismic, calibrated.model)
     assert (result.settings.learned is not None) == learns
     return seismic, calibrated.settings, result.model
@@ -61,7 +65,7 @@ def survey(request, tmp_path_factory):
 @pytest.mark.parametrize("name", OPTIONS)
 def test_surveys(survey, name):
     seismic, settings, model = survey
-    changes = {"survey.learn": False} if name == "calibrate" else {}  # It would learn anew, twice.
+    changes = ALONE if name == "calibrate" else {}  # It would learn anew, twice.
     assert_same_run(name, seismic, model, settings, set=changes)
 
 

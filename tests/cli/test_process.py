@@ -101,7 +101,7 @@ def test_a_closed_pipe_ends_quietly(many, arguments, unbuffered):
 
 @pytest.mark.parametrize("closed", [1, 2])
 def test_a_closed_stream_loses_only_its_own_text(closed):
-    arguments = "zones seis01.txt --no-figures --format csv -o run".split()
+    arguments = ["zones", "seis01.txt", "--no-figures", "--format", "csv", "-o", "run"]
     ended = run(*arguments, preexec_fn=lambda: os.close(closed))
     saved = Path("run/summary.csv").read_bytes()
     expected = (b"", b"Results are in run\n") if closed == 1 else (saved, b"")

@@ -22,7 +22,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/exercise.md", "docs/survey.md"])
-def test_commands(page):
+def test_commands(cli, page):
     shutil.copy(ROOT / "Makefile", ".")
     shutil.copytree(ROOT / "configs", "configs")
     shutil.copytree("data", "course")
@@ -32,21 +32,23 @@ def test_commands(page):
     write(".venv/bin/activate", f'PATH="{Path.cwd()}/.venv/bin:$PATH"')
     write(".venv/installed", "")
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    script = "\n".join(
-        [". .venv/bin/activate", *(line for line in lines if not line.startswith(NOT_RUN))]
-    )
     clean = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith(("MAKE", "MFLAGS", "VENV"))
     }
-    ended = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", script], capture_output=True, text=True, env=clean
-    )
-    assert ended.returncode == 0, ended.stderr
+    printed = ""
+    for line in (line for line in lines if not line.startswith(NOT_RUN)):
+        if re.fullmatch(r"seisinv [\w ./,=-]+", line):  # It needs no shell, nor a new process.
+            printed += cli(line.removeprefix("seisinv "))
+            continue
+        command = ["bash", "-euo", "pipefail", "-c", f". .venv/bin/activate; {line}"]
+        ended = subprocess.run(command, capture_output=True, text=True, env=clean)
+        assert ended.returncode == 0, ended.stderr
+        printed += ended.stdout
     assert list(Path().glob("**/report.html"))
     for shown in blocks(page, "text"):
-        assert " ".join(shown.split()) in " ".join(ended.stdout.split())
+        assert " ".join(shown.split()) in " ".join(printed.split())
     for code in blocks(page, "python"):
         exec(code, {})
 

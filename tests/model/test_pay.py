@@ -1,10 +1,7 @@
 """Which classes pay, and the velocity that turns their thickness into a volume."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
-import yaml
 
 import seisinv
 from seisinv.config.schema import ZoneClass
@@ -43,20 +40,12 @@ def test_a_name_in_doubt_is_warned_of_until_the_config_settles_it():
     assert stated.record["expected_pay_thickness"] == pytest.approx(thickness)
 
 
-def test_brine_that_no_well_found_is_not_counted_as_oil():
-    seisinv.synth(out="demo", earth="lobe", inlines=15, crosslines=20, angles=(8, 30))
-    config, stacks = (
-        yaml.safe_load(Path("demo/survey.yaml").read_text()),
-        Path("demo").glob("*.sgy"),
-    )
-    del config["calibration"]["wells"][1:]
-    config["calibration"]["wells"][0]["zone_class"] = "Oil"
-    Path("demo/oil.yaml").write_text(yaml.safe_dump(config))
-    stacks, truth = sorted(stacks), read_csv("demo/truth.csv")
-    fitted = seisinv.calibrate(stacks, "demo/oil.yaml", set={"survey.learn": False})
+def test_brine_that_no_well_found_is_not_counted_as_oil(oil_well):
+    stacks, fitted = oil_well
+    truth = read_csv(stacks[0].with_name("truth.csv"))
     assert "No well found brine" in fitted.warnings[0]
     result = seisinv.prospect(stacks, fitted.model, out="run", figures=False)
-    per_ms = 25**2 * config["zones"]["velocity"] / 2000
+    per_ms = 25**2 * fitted.settings.zones.velocity / 2000
     oil = per_ms * truth["thickness"][truth["fluid"] == "oil"].sum()
     assert per_ms * np.nansum(truth["thickness"]) > 1.4 * oil
     assert result.record["volume_q50_m3"] == pytest.approx(oil, rel=0.1)
