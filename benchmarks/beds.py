@@ -113,7 +113,7 @@ def traits(folder, seeds):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        traits(scratch, count(1000))
+        traits(scratch, count(2000))
         if public := os.environ.get("SEISINV_PUBLIC_DATA"):
             real_logs(scratch, Path(public), count(1100))
             penobscot.table(Path(public) / "field")

@@ -31,6 +31,8 @@ class Tuning:
     """The same, and their share of the prior, where the zone is taken to lie everywhere."""
     missed_well: float = 22.0
     """What a model's shortfall in predicting a well counts for, against the survey's evidence."""
+    astray: float = 15.0
+    """What it counts for at each trace if a type log strays further from the horizon than a box."""
     contrast_weight: float = 0.03
     """What an independent trace counts for against the wells: shale can pass for a dimmer sand."""
     contrast_doubt: float = 0.2

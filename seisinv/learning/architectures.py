@@ -14,6 +14,7 @@ from seisinv.core.arrays import Array
 from seisinv.core.learning.fitting import Fitted, Labelled, Training, fit, from_labels
 from seisinv.core.learning.parameters import FittedParameters, Independent
 from seisinv.core.tuning import TUNING
+from seisinv.core.zones.prior import Moments
 from seisinv.core.zones.type_log import Architecture
 from seisinv.core.zones.weights import Messages
 from seisinv.learning.problem import ZoneProblem
@@ -21,6 +22,9 @@ from seisinv.learning.wells import labelled_traces
 from seisinv.survey.layout import Survey
 
 _TRIAL_TRACES = 400
+
+_CLEAR_SEPARATION, _CLEAR_SHORTFALL = 3.5, 0.2
+"""A box is clear if it stands so many sd out of the layering, and predicts the wells."""
 
 _LEAST_CHANCES = np.array([[0.8], [0.15]])
 """A model falls short if it gives a logged thickness less probability than this: at the well's own
@@ -32,6 +36,7 @@ class _Trial(NamedTuple):
     training: Training
     found: Fitted
     score: float
+    shortfall: float
 
 
 def best_fit(
@@ -49,6 +54,7 @@ def best_fit(
     if problem.can_use_logs:
         cut, draped = open_trial(Architecture.CUT), open_trial(Architecture.SQUEEZE)
         trials = [box, cut, draped, _with_zones_of(cut, draped), *_everywhere(draped)]
+        trials = [_unless_astray(each, box) for each in trials]
     else:
         trials = [box, *_everywhere(box)]
     best = max(trials, key=attrgetter("score"))
@@ -109,16 +115,38 @@ def _tried(
             evidence - above.probabilities(above.likelihood.evidence(centred[:, roof])).log_evidence
         )
     score = training.independent.means * float(evidence.mean()) - found.penalty
-    if training.labelled is not None:
-        score -= TUNING.missed_well * _shortfall(problem, found, training.labelled)
-    return _Trial(problem, training, found, score)
+    shortfall = _shortfall(problem, found, training.labelled) if training.labelled else 0.0
+    return _Trial(problem, training, found, score - TUNING.missed_well * shortfall, shortfall)
+
+
+def _unless_astray(trial: _Trial, box: _Trial) -> _Trial:
+    """Lower the score of a type log whose zones stray further from the horizon than a box's do.
+
+    A clear box is placed by its own edges. A type log that needs more freedom than that is
+    following other beds, such as those that dip under an unconformity.
+    """
+    if box.shortfall > _CLEAR_SHORTFALL or box.found.expected.separation < _CLEAR_SEPARATION:
+        return trial
+    excess = max(np.log(_scatter(trial) / _scatter(box)), 0.0)
+    return trial._replace(
+        score=trial.score - TUNING.astray * trial.training.independent.means * excess
+    )
+
+
+def _scatter(trial: _Trial) -> float:
+    """Give the sd in ms of the edge that follows the horizon best, with what any pick is off."""
+    grid, problem = trial.problem.grid, trial.problem
+    weights = trial.found.expected.shares.sum(axis=0) * grid.thickness + 1e-300
+    least = min(Moments.of(edge * problem.edges.step, weights).sd for edge in (grid.top, grid.base))
+    return float(np.hypot(least, problem.operator.period_ms / 8))
 
 
 def _shortfall(problem: ZoneProblem, found: Fitted, wells: Labelled) -> float:
     """Measure, in log probability, how far a model falls short of predicting the wells.
 
     A miss counts for more if the survey hardly has that thickness anywhere: the map would then be
-    a bullseye round the well.
+    a bullseye round the well. If the model sees a clear body, the well's own layering may be to
+    blame, and a miss counts for little.
     """
     zones, centred = found.expected.zones, wells.residuals - found.expected.layering
     logged = zones.thicknesses @ wells.labels.states
@@ -127,4 +155,5 @@ def _shortfall(problem: ZoneProblem, found: Fitted, wells: Labelled) -> float:
     alone = zones.states_alone(zones.likelihood.evidence(centred))
     chances = np.array([(alone * is_near).sum(axis=0), zones.prior.states @ is_near])
     at_well, anywhere = -np.log(np.clip(chances / _LEAST_CHANCES, 0.02, 1))
-    return wells.wells * float(np.mean(at_well * (1 + anywhere)))
+    most = 1.0 if found.expected.separation > _CLEAR_SEPARATION else np.inf
+    return wells.wells * float(np.minimum(at_well * (1 + anywhere), most).mean())

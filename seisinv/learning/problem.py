@@ -22,6 +22,7 @@ from seisinv.core.zones.type_log import (
     overlaps,
 )
 from seisinv.model.axis import EdgeAxis
+from seisinv.model.class_names import BRINE, fluid_named
 from seisinv.model.model import Model
 from seisinv.model.operators import WaveletOperator
 from seisinv.model.scoring import Crop, Scoring
@@ -123,7 +124,8 @@ class ZoneProblem:
     @property
     def _water(self) -> int:
         """The class that lies below a contact."""
-        return int(np.argmin(self.model.pays))
+        is_brine = [fluid_named(each.name or "") == BRINE for each in self.model.classes]
+        return int(np.argmax(~self.model.pays * np.add(is_brine, 1)))
 
     @cached_property
     def initial(self) -> InitialModel:
