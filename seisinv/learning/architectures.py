@@ -111,9 +111,8 @@ def _tried(
     evidence, roof = found.expected.log_evidence, problem.roof_samples
     if problem.can_use_logs and roof.any():
         above = zones.on_samples(roof)
-        evidence = (
-            evidence - above.probabilities(above.likelihood.evidence(centred[:, roof])).log_evidence
-        )
+        of_roof = above.probabilities(above.likelihood.evidence(centred[:, roof]))
+        evidence = evidence - of_roof.log_evidence
     score = training.independent.means * float(evidence.mean()) - found.penalty
     shortfall = _shortfall(problem, found, training.labelled) if training.labelled else 0.0
     return _Trial(problem, training, found, score - TUNING.missed_well * shortfall, shortfall)
@@ -128,9 +127,8 @@ def _unless_astray(trial: _Trial, box: _Trial) -> _Trial:
     if box.shortfall > _CLEAR_SHORTFALL or box.found.expected.separation < _CLEAR_SEPARATION:
         return trial
     excess = max(np.log(_scatter(trial) / _scatter(box)), 0.0)
-    return trial._replace(
-        score=trial.score - TUNING.astray * trial.training.independent.means * excess
-    )
+    cost = TUNING.astray * trial.training.independent.means * excess
+    return trial._replace(score=trial.score - cost)
 
 
 def _scatter(trial: _Trial) -> float:

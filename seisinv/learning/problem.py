@@ -108,7 +108,10 @@ class ZoneProblem:
             allowed = min(allowed, self._most_with_type_log)
         now, affordable = self.edges.per_sample, np.sqrt(allowed / len(self.grid))
         per_sample = min(math.ceil(now * sharpness / _STEP_SEPARATION), int(now * affordable))
-        return replace(self, edges=EdgeAxis(self.model.axis, int(np.clip(per_sample, now, 8))))
+        per_sample = int(np.clip(per_sample, now, 8))
+        if min(np.ptp(self.search.top), np.ptp(self.search.base)) < self.edges.step:
+            per_sample -= per_sample % now  # A known top or base must stay on an edge.
+        return replace(self, edges=EdgeAxis(self.model.axis, per_sample))
 
     @cached_property
     def fills(self) -> list[Fill]:

@@ -23,7 +23,9 @@ def test_a_graded_sand_keeps_its_volume(graded):
     assert "has the wells' shape" in " ".join(graded.calibration.findings)
 
 
-@pytest.mark.parametrize(("bed", "earth"), [("stacked", "channels"), ("coal", "sheet")])
+@pytest.mark.parametrize(
+    ("bed", "earth"), [("stacked", "channels"), ("coal", "sheet"), ("unconformity", "lobe")]
+)
 def test_a_bright_neighbour_does_not_capture_the_zone(bed, earth):
     found = beds.scored(surveys.Case(".", earth, 32, SIZE, bed=bed))
     assert found["error"] < 2.5 and found["volume"] == pytest.approx(1, abs=0.1)
@@ -54,6 +56,12 @@ def test_a_bed_that_is_stated_to_lie_everywhere_is_mapped_and_appraised():
     assert surveys.measures(result, case.thickness)["error"] < 1.5
     volume = seisinv.prospect(case.seismic, calibration.model)["volume_q50_m3"][0]
     assert volume == pytest.approx(result.digest["expected_volume"], rel=0.03)
+
+
+def test_a_top_that_is_known_stays_on_the_horizon(graded):
+    result = graded.decide({"zones.top": [0, 0], "survey.learn": False})
+    picks = np.loadtxt(graded.folder / "horizon.dat")[:, 2]
+    assert np.nanmean(result["mean_top"]) == pytest.approx(picks.mean(), abs=0.2)
 
 
 @pytest.mark.parametrize("release", [1, 2])

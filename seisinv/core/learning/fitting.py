@@ -50,7 +50,7 @@ class Training(NamedTuple):
 class Fitted(NamedTuple):
     parameters: FittedParameters
     expected: Expectation
-    """Under the parameters of the round before."""
+    """The sample under the parameters of the round before."""
     penalty: float
     """What the freedom of the shared beds costs in log evidence."""
 
@@ -182,9 +182,8 @@ def _contrast(
     sizes, usual = np.ones((2, len(mean)))
     sizes[box], usual[box] = anchor.size, 1 / len(anchor.mean)
     units = np.outer(sizes, sizes)
-    spread = worth * scatter / units + TUNING.spread_traces * TUNING.usual_spread**2 * np.diag(
-        usual
-    )
+    spread = worth * scatter / units
+    spread += TUNING.spread_traces * TUNING.usual_spread**2 * np.diag(usual)
     least, most = TUNING.usual_spread * _SPREAD_LIMITS
     most = max(most, anchor.sd.max() / anchor.size)
     covariance = units * _clipped(spread / (worth * share + TUNING.spread_traces), least, most)

@@ -113,7 +113,8 @@ def _posterior(result: ZonesResult, detail: Detail) -> Picture:
     trace, likelihood, places, thickness, joint = axes
     style.trace_with_fit(trace, result, detail, "Fitted")
     alone = detail.arrays["zone_alone"]
-    trace.plot(detail.arrays["data_positions"], alone, color=ORANGE, ls="--", label="Zone alone")
+    label = "Type log alone" if result.learned and result.learned.architecture else "Zone alone"
+    trace.plot(detail.arrays["data_positions"], alone, color=ORANGE, ls="--", label=label)
     trace.set_title(
         f"The fit of the most probable zone, {record['map_top']:g} to {record['map_base']:g}"
     )
