@@ -31,6 +31,8 @@ from seisinv.model.zones import BreakEven
 from seisinv.results.base import Arrays, Detail
 from seisinv.results.prospect import Marker, ProspectMap, ProspectResult
 from seisinv.results.store import RecordStore
+from seisinv.survey.coverage import Coverage
+from seisinv.survey.lattice import Lattice
 from seisinv.survey.layout import Part, Survey
 
 _STAGES = 3
@@ -60,7 +62,8 @@ def prospect(
 ) -> ProspectResult:
     inside = _inside(survey, options)
     _require_milliseconds(options.contact_ms, model, survey.parts[0])
-    area, reason = _bin_area(survey.parts[0], options.width_m)
+    recorded, usable = Coverage.of(survey.parts[0], survey.frame.samples)
+    area, reason = _bin_area(recorded, options.width_m)
     mapping = _checked_mapping(model, survey, context)
     part, velocity, velocity_sd = mapping.survey.parts[0], model.velocity, options.velocity_sd
     assert velocity
@@ -70,7 +73,7 @@ def prospect(
     drawing = _drawing(mapping, maps, options)
     realisations = Realisations(part, maps, options.realisations, context.folder)
     sums = draw(
-        drawing, table, part.lattice, maps, realisations.take, context.stage(2, _STAGES).execution
+        drawing, table, usable, maps, realisations.take, context.stage(2, _STAGES).execution
     )
     realisations.write()
 
@@ -184,9 +187,8 @@ class _Extras:
         return {}
 
 
-def _bin_area(part: Part, width_m: float | None) -> tuple[float, str | None]:
+def _bin_area(lattice: Lattice, width_m: float | None) -> tuple[float, str | None]:
     """In m², or why there is none."""
-    lattice = part.lattice
     if lattice.is_cube:
         if width_m is not None:
             raise ConfigError("prospect.width_m is for a 2D line, and this is a cube. Remove it.")

@@ -56,7 +56,7 @@ def why_no_area(lattice: Lattice | None) -> str | None:
             f"The bins are {sides} in a unit that is in doubt. Set segy.coordinate_unit to m or ft."
         )
     if lattice.bin_area_m2 is None:
-        return "The lines are too far apart to stand for the area between them."
+        return "The live traces are too far apart to stand for the area between them."
     return None
 
 

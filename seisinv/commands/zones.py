@@ -19,6 +19,7 @@ from seisinv.model.zones import BreakEven
 from seisinv.results.base import Arrays, Detail
 from seisinv.results.inversion import DecisionResult, ZonesResult
 from seisinv.survey.blocks import Batch
+from seisinv.survey.coverage import Coverage
 from seisinv.survey.layout import Survey
 
 _VERDICTS = np.array(
@@ -43,9 +44,12 @@ def decide(model: Model, survey: Survey, break_even: BreakEven, context: Context
 
 
 def _run(job: "ZonesJob", mapping: Mapping, context: Context) -> Outcome:
-    survey = mapping.survey.with_attached(BINS, Bins(mapped_lattice(mapping.survey)))
+    survey, recorded, usable = mapping.survey, None, None
+    if mapped_lattice(survey):
+        recorded, usable = Coverage.of(survey.parts[0], survey.frame.samples)
+    survey = survey.with_attached(BINS, Bins(usable))
     outcome = run(job, survey, context.stage(1, 2) if mapping.study else context)
-    with_totals(outcome["digest"], job.model, mapping.scoring, outcome["lattice"])
+    with_totals(outcome["digest"], job.model, mapping.scoring, recorded)
     return outcome
 
 

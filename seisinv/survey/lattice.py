@@ -87,6 +87,12 @@ class Lattice:
             lattice, spacing_m=spacing, origin=origin, steps=steps, metres_per_unit=metres
         )
 
+    def without(self, rows: Indices) -> "Lattice":
+        """Give the same lattice, as if these traces were absent."""
+        cells = self.cells.copy()
+        cells[rows] = -1
+        return replace(self, cells=cells) if len(rows) else self
+
     @property
     def shape(self) -> tuple[int, int]:
         return self.inlines.size, self.crosslines.size
