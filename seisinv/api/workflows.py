@@ -26,7 +26,8 @@ from seisinv.model.from_settings import (
 from seisinv.model.inputs import Inputs
 from seisinv.model.learned import Learned
 from seisinv.model.model import Model
-from seisinv.model.survey_settings import Untied, learned_settings, well_traces, with_wells
+from seisinv.model.survey_settings import Untied, learned_settings, with_wells
+from seisinv.model.well_traces import well_traces
 from seisinv.model.zone_settings import build_break_even
 from seisinv.results import inversion
 from seisinv.results.base import is_few

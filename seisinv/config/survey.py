@@ -17,7 +17,7 @@ class Survey(Section, frozen=True):
     """Neighbouring traces and wells inform each trace's zone. With this and `survey.learn` off,
     each trace is scored alone, on whole samples."""
     well_traces: dict[str, list[Number]] | None = None
-    """`calibrate` keeps the seismic at each well here, to detect a change of gain or polarity."""
+    """`calibrate` keeps each stack at each well here, to detect a change of gain or polarity."""
     well_names: list[str] | None = None
     """`calibrate` keeps each well's name here, as its LAS file gives it."""
     well_logs: list[Source] | None = None

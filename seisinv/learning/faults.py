@@ -53,13 +53,8 @@ def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
                 f"A contrast of {each.contrast.size:g} in ln impedance is far beyond any rock's. "
                 "If zones.contrast is in per cent, divide it by 100."
             )
-    gain = model.well_gain
-    if gain is not None and gain < 0:
-        return f"The polarity is the reverse of that which the wells were tied to. {_RECALIBRATE}"
-    if gain is not None and not _WELL_GAIN.low < gain < _WELL_GAIN.high:
-        return (
-            f"The amplitudes are {gain:.2g} times those that the wells were tied to. {_RECALIBRATE}"
-        )
+    if change := _change_at_wells(model):
+        return change
     for well in model.wells:
         top, slack = well_top(well, survey), axis.step / 2
         is_outside = well.thickness_ms > search.base.high - search.top.low + slack
@@ -75,6 +70,21 @@ def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
                 "widen the ranges."
             )
     return None
+
+
+def _change_at_wells(model: Model) -> str | None:
+    gain, angle = model.well_gain, model.well_gain_angle
+    if gain is None or _WELL_GAIN.low < gain < _WELL_GAIN.high:
+        return None
+    of, advice = "", _RECALIBRATE
+    if angle is not None:
+        of = f" of the stack at {angle:g}°"
+        advice = "Check the files and their order, or run `seisinv calibrate` on these stacks."
+    if gain == 0:
+        return f"The traces{of} are not those that the wells were tied to. {advice}"
+    if gain < 0:
+        return f"The polarity{of} is the reverse of that which the wells were tied to. {advice}"
+    return f"The amplitudes{of} are {gain:.2g} times those that the wells were tied to. {advice}"
 
 
 def unseen_wells(wells: list[WellTrace], p_no_zone: float) -> str | None:

@@ -47,7 +47,10 @@ class Model:
     """Whether zones are scored under a model learned from the survey, and with neighbours."""
     wells: tuple[WellZone, ...] = ()
     well_gain: float | None = None
-    """Of the seismic at the wells against that which they were tied to, if that is known."""
+    """Of the seismic at the wells against that which they were tied to, if that is known. It is 0
+    for a stack that is unlike the one that was tied."""
+    well_gain_angle: float | None = None
+    """Of several stacks, the one with that gain, which is the furthest from 1."""
     wells_left_out: tuple[str, ...] = ()
     """Each with the reason."""
     learned: Learned | None = None

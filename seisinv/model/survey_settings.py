@@ -18,21 +18,11 @@ from seisinv.core.zones.prior import Moments
 from seisinv.core.zones.type_log import Architecture
 from seisinv.errors import printable
 from seisinv.io.arrays import read_matrix
-from seisinv.io.traces import TraceFile
 from seisinv.model.learned import Lateral, Learned
 from seisinv.model.model import Model
-from seisinv.model.operators import WaveletOperator
+from seisinv.model.well_traces import gains_at, place_of, with_worst_gain
 from seisinv.model.zones import WellZone
-from seisinv.survey.layout import Status, Survey
-
-_KEPT_SAMPLES = 24
-_SAME_TRACE = 0.8
-"""The correlation above which a trace is the one that a well was tied to."""
-
-
-class Place(NamedTuple):
-    part: int
-    row: int
+from seisinv.survey.layout import Survey
 
 
 def with_survey(model: Model, settings: Settings) -> Model:
@@ -65,15 +55,14 @@ def with_wells(
         name, place = _well_name(settings, number), place_of(well, survey)
         if place is None:
             continue
-        kept = (settings.survey.well_traces or {}).get(_place_key(well))
-        if kept:
-            gain = _gain(model, survey.unselected[place.part].file, place.row, kept)
-            if gain is None:
+        file, kept = survey.unselected[place.part].file, settings.survey.well_traces or {}
+        if by_stack := gains_at(model, well, file, place.row, kept):
+            if not any(by_stack.values()):
                 left_out.append(
                     f"{name}, since the trace in its place is not the one it was tied to"
                 )
                 continue
-            gains.append(gain)
+            gains.append(by_stack)
         elif well.inline is None and len(survey.unselected[0].rows) == 1:
             continue  # Any lone trace is trace 1.
         zone, log = well.zone_times or well.logged_zone_ms, None
@@ -103,8 +92,8 @@ def with_wells(
                 log=log if log is not None and _spans_zone(log[:, 0], thickness) else None,
             )
         )
-    well_gain = float(np.median(gains)) if gains else None
-    return replace(model, wells=tuple(wells), well_gain=well_gain, wells_left_out=tuple(left_out))
+    model = with_worst_gain(model, gains)
+    return replace(model, wells=tuple(wells), wells_left_out=tuple(left_out))
 
 
 def _spans_zone(depths: Array, thickness: float) -> bool:
@@ -117,63 +106,6 @@ def _well_name(settings: Settings, number: int) -> str:
     if len(names) == len(settings.calibration.wells):
         return printable(names[number])
     return printable(las.path.name) if las.path else f"well {number + 1}"
-
-
-def _place_key(well: Well) -> str:
-    return f"trace {well.trace}" if well.inline is None else f"{well.inline} {well.crossline}"
-
-
-def place_of(well: Well, survey: Survey) -> Place | None:
-    """The live trace at a well, if the survey has one."""
-    for number, part in enumerate(survey.unselected):
-        file, rows = part.file, np.empty(0, int)
-        if well.inline is not None and file.lines is not None:
-            rows = np.flatnonzero(
-                (file.lines[0] == well.inline) & (file.lines[1] == well.crossline)
-            )
-        elif well.trace is not None and len(survey.unselected) == 1 and well.trace <= file.count:
-            rows = np.array([well.trace - 1])
-        for row in rows[part.status[rows] == Status.OK].tolist():
-            return Place(number, row)
-    return None
-
-
-def _in_reflectivity(model: Model, file: TraceFile, row: int, first: int, count: int) -> Array:
-    """Some samples over the wavelet's peak, so that a matching change of its gain cancels."""
-    assert isinstance(model.operator, WaveletOperator)
-    taps = np.ravel(model.operator.taps)
-    values = file.store.cut(np.array([row]), np.array([first]), count)()[0, :count]
-    return values / taps[np.abs(taps).argmax()]
-
-
-def _gain(model: Model, file: TraceFile, row: int, kept: list[float]) -> float | None:
-    """Of the trace against the kept one, or `None` if they are not alike."""
-    starts, step = file.times("a well")
-    first, before = round((kept[0] - starts[row]) / step), np.array(kept[1:])
-    if not 0 <= first <= file.samples - len(before):
-        return None
-    now = _in_reflectivity(model, file, row, first, len(before))
-    match = now @ before
-    is_alike = abs(match) > _SAME_TRACE * np.linalg.norm(now) * np.linalg.norm(before)
-    return float(match / (before @ before)) if is_alike else None
-
-
-def well_traces(model: Model, survey: Survey, settings: Settings) -> dict[str, list[float]]:
-    """For `survey.well_traces`: a time, and the samples from there, around each well's zone."""
-    kept = {}
-    for well in settings.calibration.wells:
-        if (place := place_of(well, survey)) is None:
-            continue
-        part, count = survey.unselected[place.part], min(_KEPT_SAMPLES, survey.frame.samples)
-        starts, step = part.file.times("a well")
-        middle = part.first[place.row] + survey.frame.samples / 2
-        if zone := well.zone_times or well.logged_zone_ms:
-            middle = (np.mean(zone) - starts[place.row]) / step
-        first = int(np.clip(middle - count / 2, 0, part.file.samples - count))
-        values = _in_reflectivity(model, part.file, place.row, first, count)
-        start = float(starts[place.row] + first * step)
-        kept[_place_key(well)] = [start, *(float(f"{each:.3g}") for each in values)]
-    return kept
 
 
 def _learned(given: stored.Learned) -> Learned:
