@@ -11,6 +11,7 @@ from seisinv.learning import faults, lateral
 from seisinv.learning.architectures import best_fit
 from seisinv.learning.problem import ZoneProblem
 from seisinv.learning.sample import Sample
+from seisinv.learning.seams import seam_in
 from seisinv.learning.smoother import LateralSmoother
 from seisinv.learning.wells import well_traces
 from seisinv.model.learned import Learned
@@ -91,7 +92,7 @@ def _learn(problem: ZoneProblem, survey: Survey, sample: Sample, key: str) -> Le
         fitted,
         lateral.measure(scoring, survey, reach, pairs),
         lateral.thickness_sd_ms(scoring, sample),
-        faults.rival(problem, sample, independent),
+        seam_in(survey, problem.operator.period_ms) or faults.rival(problem, sample, independent),
     )
 
 
