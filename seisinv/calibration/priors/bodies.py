@@ -72,6 +72,14 @@ class BodyFit:
         bounds = float(edges[top[best]]), float(edges[base[best]])
         return Body(*bounds, float(contrast[best]), float(precision[best] ** -0.5))
 
+    def clearest_within(self, top: float, base: float) -> Body:
+        """Search among the bodies that lie between two edges, to a fortieth of that length."""
+        edges = np.linspace(top, base, 41)
+        steps, (upper, lower) = self._steps(tuple(edges)), np.triu_indices(len(edges), 1)
+        responses = steps[:, upper] - steps[:, lower]
+        best = np.argmax((self._data @ responses) ** 2 / (np.sum(responses**2, axis=0) + 1e-12))
+        return self.between(float(edges[upper[best]]), float(edges[lower[best]]))[0]
+
     def _steps(self, edges: tuple[float, ...]) -> Array:
         """Whiten a unit step at each edge, (samples, edges)."""
         shares = [share_below(edge, self._times, self._step) for edge in edges]

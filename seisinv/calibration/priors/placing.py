@@ -1,6 +1,7 @@
 """Is a well's zone where it is said to be, or were its numbers given in another unit?
 
-A real bed may be faint, or only a step, so a log that shows little is no reason to refuse it.
+A real bed may be faint, or only a step, so a log that shows little is no reason to refuse it. One that
+shows a sharp body well inside the zone is.
 """
 
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.constants import foot
 
-from seisinv.calibration.priors.bodies import Body
+from seisinv.calibration.priors.bodies import Body, BodyFit
 from seisinv.calibration.priors.elastic import Parameter
 from seisinv.calibration.priors.layering import TiedLog
 from seisinv.config.schema import Settings
@@ -21,6 +22,10 @@ _CLEAR_IF_SOUGHT = 4.0
 """A search finds some body in any log."""
 _SAME_BODY = 0.8
 """Two intervals that share this much of their joint length are one body."""
+_SHARP, _SHARPER = 5.0, 1.2
+"""A body inside a zone has over so many standard errors, and so many times those of its edges."""
+_LEAST_MARGIN_MS, _PLAIN = 3.0, 0.3
+"""The rock at each end of such a zone is this thick, with under this share of the contrast."""
 
 
 class Placing(NamedTuple):
@@ -30,10 +35,13 @@ class Placing(NamedTuple):
     """The other unit that the zone's numbers seem to be in."""
     other: Span | None
     """Where that unit puts the zone, or else a far clearer body nearby, in seismic time."""
+    is_too_long: bool = False
+    """Whether that body lies inside the zone, with background rock at both ends."""
 
     @property
     def is_accepted(self) -> bool:
-        return self.unit is None and (self.is_in_ranges or not self.is_faint)
+        is_misstated = self.unit is not None or self.is_too_long
+        return not is_misstated and (self.is_in_ranges or not self.is_faint)
 
 
 def placing(parameters: list[Parameter], well: int, settings: Settings) -> Placing | None:
@@ -57,10 +65,25 @@ def placing(parameters: list[Parameter], well: int, settings: Settings) -> Placi
         clearest, unit, span = max(others)
         if not is_in_ranges or (is_faint and clearest > max(_CLEAR, 2 * strength)):
             return Placing(is_faint, is_in_ranges, unit, span)
+    for fit in fits:
+        if inner := _body_inside(fit, zone, strength):
+            return Placing(is_faint, is_in_ranges, None, inner, is_too_long=True)
     fit = max(fits, key=lambda each: each.between(*zone)[0].strength)
     (stated,), best = fit.between(*zone), fit.clearest(zone.high - zone.low)
     rival = Span(best.top, best.base) if _outshines(best, stated, strength) else None
     return Placing(is_faint, is_in_ranges, None, rival)
+
+
+def _body_inside(fit: BodyFit, zone: Span, strength: float) -> Span | None:
+    """Find a sharp body that fills most of a zone, if the rest is plain rock at both ends."""
+    body = fit.clearest_within(*zone)
+    margins = body.top - zone.low, zone.high - body.base
+    if min(margins) < _LEAST_MARGIN_MS or sum(margins) > body.base - body.top:
+        return None
+    above, middle, below = fit.between(zone.low, body.top, body.base, zone.high)
+    is_plain = max(each.contrast / middle.contrast for each in (above, below)) < _PLAIN
+    is_sharp = body.strength > max(_SHARP, _SHARPER * strength)
+    return Span(body.top, body.base) if is_plain and is_sharp else None
 
 
 def _outshines(body: Body, zone: Body, strength: float) -> bool:

@@ -94,6 +94,7 @@ def zone_fields(log: TiedLog, zone: LoggedZone | None, placed: Placing | None) -
         "contrast_error": zone and zone.impedance.error,
         "zone_found": placed and placed.is_accepted,
         "zone_faint": placed and placed.is_faint,
+        "zone_too_long": placed and placed.is_too_long,
         "zone_in_ranges": placed and placed.is_in_ranges,
         "zone_seems_in": placed and placed.unit,
         "body_top": other and depth(other.low),

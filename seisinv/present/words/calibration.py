@@ -174,6 +174,7 @@ def _doubt_of_zone(record: Record, forced: bool) -> str:
     faults = {
         "lies outside the times in which zones are sought": record["zone_in_ranges"] is False,
         "hardly shows in its log": record["zone_faint"],
+        "takes in background rock at both ends": record["zone_too_long"],
     }
     fault = " and ".join(words for words, holds in faults.items() if holds)
     other = f" The log shows a clearer body {body}." if body else ""
