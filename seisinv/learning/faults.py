@@ -15,6 +15,7 @@ from seisinv.core.tuning import TUNING
 from seisinv.core.zones.likelihood import Contrast
 from seisinv.learning.problem import ZoneProblem, well_top
 from seisinv.learning.sample import Sample
+from seisinv.learning.seams import seam_in
 from seisinv.learning.wells import WellTrace
 from seisinv.model.axis import EdgeAxis, Span
 from seisinv.model.model import Model
@@ -45,7 +46,7 @@ _RECALIBRATE = "Run `seisinv calibrate` on this seismic, or correct wavelet.gain
 
 def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
     """Name a fault that can be seen without a sample of the traces."""
-    model, search, axis = problem.model, problem.search, problem.model.axis
+    model, axis = problem.model, problem.model.axis
     layering = np.sqrt(np.diag(model.prior.covariance(axis)).max())
     for each in model.classes:
         if each.contrast.size > max(2, 50 * layering):
@@ -53,8 +54,14 @@ def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
                 f"A contrast of {each.contrast.size:g} in ln impedance is far beyond any rock's. "
                 "If zones.contrast is in per cent, divide it by 100."
             )
-    if change := _change_at_wells(model):
-        return change
+    if fault := _change_at_wells(model) or _well_outside_ranges(problem, survey):
+        # The wells may only lie on the wrong side of a seam.
+        return seam_in(survey, problem.operator.period_ms) or fault
+    return None
+
+
+def _well_outside_ranges(problem: ZoneProblem, survey: Survey) -> str | None:
+    model, search, axis = problem.model, problem.search, problem.model.axis
     for well in model.wells:
         top, slack = well_top(well, survey), axis.step / 2
         is_outside = well.thickness_ms > search.base.high - search.top.low + slack

@@ -194,7 +194,7 @@ def _in_words(kind: Kind, part: Part, stack: int, seam: Seam) -> str:
             f"The horizon jumps by {size:.0f} ms where the seismic runs on unbroken, "
             f"as at {place}. That is a cycle skip, and no fault. Correct or delete those picks."
         )
-    whole = f"stack {stack + 1}" if file.stacks > 1 else "the survey"
+    whole = f"the stack at {file.angles[stack]:g}°" if file.stacks > 1 else "the survey"
     change = (
         "the opposite polarity" if kind is Kind.POLARITY else f"{np.exp(size):.2g} times the gain"
     )

@@ -16,7 +16,7 @@ _LONGEST_BIN = 8
 """A bin more elongated than this is the gap between separate lines."""
 
 _WIDEST_GAP = 3
-"""The traces on either side stand for a gap of up to this many bins."""
+"""The nearest traces stand for a gap of up to this many bins."""
 
 _MOST_GAPS = 0.3
 """With wider gaps over more than this share of the outline, there is no area to speak of."""
@@ -132,12 +132,13 @@ class Lattice:
 
     @cached_property
     def bins(self) -> Array:
-        """How many bins each trace stands for: its own, and its share of narrow gaps beside it."""
-        present = self.traces >= 0
-        shares = present.astype(np.float32)
-        if not present.all():
-            shares = _spread_over_gaps(shares, present)
-        return np.where(self.cells >= 0, shares.ravel()[self.cells], 0)
+        """How many bins each trace stands for: its own, and the nearest of any narrow gap."""
+        if self.traces.min() >= 0:
+            return (self.cells >= 0).astype(np.float32)
+        # From both corners, so that a cell midway between two traces is shared.
+        owners = map(_spread_over_gaps, (self.traces, self.traces[::-1, ::-1]))
+        one, other = (np.bincount(each, minlength=len(self.cells)) for each in owners)
+        return (one + other).astype(np.float32) / 2
 
 
 def lattice_of(file: TraceFile) -> Lattice:
@@ -188,17 +189,13 @@ def _is_flanked(present: Mask) -> Mask:
     return after_first & np.logical_or.accumulate(present[::-1], axis=0)[::-1]
 
 
-def _spread_over_gaps(shares: Array, present: Mask) -> Array:
-    """Give each narrow gap, once, to the two traces that flank it in a column or else in a row."""
-    taken = present.copy()
-    for traces, share, used in ((present, shares, taken), (present.T, shares.T, taken.T)):
-        for width in range(1, min(_WIDEST_GAP, len(traces) - 2) + 1):
-            reach = len(traces) - width - 1
-            is_gap = traces[:reach] & traces[width + 1 :]
-            for offset in range(1, width + 1):
-                is_gap &= ~used[offset : offset + reach]
-            for offset in range(1, width + 1):
-                used[offset : offset + reach] |= is_gap
-            share[:reach] += is_gap * np.float32(width / 2)
-            share[width + 1 :] += is_gap * np.float32(width / 2)
-    return shares
+def _spread_over_gaps(traces: Indices) -> Indices:
+    """List the trace in each cell, and the nearest one for each cell of a narrow gap."""
+    from scipy import ndimage
+
+    is_covered = ndimage.grey_closing(np.pad(traces >= 0, _WIDEST_GAP), _WIDEST_GAP + 1)
+    nearest = ndimage.distance_transform_edt(
+        traces < 0, return_distances=False, return_indices=True
+    )
+    inner = slice(_WIDEST_GAP, -_WIDEST_GAP)
+    return traces[tuple(nearest)][is_covered[inner, inner]]

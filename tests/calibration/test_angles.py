@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from msgspec.structs import replace
 
 import seisinv
 from seisinv.core import gassmann
@@ -13,7 +14,7 @@ from seisinv.core.arrays import rms
 from seisinv.core.gassmann import Material
 from seisinv.demo import elastic
 from seisinv.errors import SeisinvError
-from tests.helpers import read_csv
+from tests.helpers import read_csv, write
 
 OIL, BRINE = [-0.06, 0.28, -0.10], [0.06, 0.26, -0.06]
 
@@ -69,6 +70,32 @@ def test_the_map_has_the_thickness_and_the_fluid(stacks):
     assert not np.ma.filled(result["invest"], False)[truth["fluid"] == "brine"].any()
     titles = [ax.get_title("left") for ax in result.figures["maps"].axes]
     assert {"Probability of oil", "Probability of brine"} < set(titles)
+
+
+def rescaled(stacks, number, factor):
+    raw, files = np.fromfile(stacks.files[number], np.uint8), list(stacks.files)
+    raw[3600:].view(">f4").reshape(-1, 260)[:, 60:] *= factor
+    files[number] = write("changed.sgy", raw.tobytes())
+    return files
+
+
+@pytest.mark.parametrize(
+    ("number", "factor", "cause"),
+    [(2, -1, "polarity of the stack at 32° is the reverse"), (1, 2, "stack at 20° are 2 times")],
+)
+def test_every_stack_is_checked_at_the_wells(stacks, number, factor, cause):
+    files = rescaled(stacks, number, factor)
+    result = seisinv.decide(files, stacks.fitted.settings, set={"survey.learn": False})
+    assert cause in result.digest["fault"] and "expected_volume" not in result.digest
+
+
+def test_a_config_that_kept_only_the_first_stack_still_checks_that(stacks):
+    settings = stacks.fitted.settings
+    kept = settings.survey.well_traces
+    first = {key.removesuffix(" at 8"): kept[key] for key in kept if key.endswith(" at 8")}
+    earlier = replace(settings, survey=replace(settings.survey, well_traces=first))
+    result = seisinv.decide(rescaled(stacks, 0, 2), earlier, set={"survey.learn": False})
+    assert "The amplitudes are 2 times" in result.digest["fault"]
 
 
 def test_a_class_with_no_well_is_substituted_and_a_stated_one_stays(stacks):

@@ -241,6 +241,29 @@ def test_muted_samples_are_missing_and_not_evidence():
         np.testing.assert_allclose(profile[name][:23], shorter[name], atol=1e-7)
 
 
+def test_dead_and_unpicked_traces_count_as_absent_ones_do(lobe, mapped):
+    settings, whole = lobe.calibration.settings, mapped.digest["expected_volume"]
+    dice = np.random.default_rng(0).random
+    is_kept = dice(len(mapped["inline"])) > 0.5
+    seismic = changed(lobe, scaled(is_kept[:, None]))
+    dead = seisinv.decide(seismic, settings)
+    assert dead.digest["expected_volume"] == pytest.approx(whole, rel=0.04)
+    volume = seisinv.prospect(seismic, dead.settings).record["volume_mean_m3"]
+    assert volume == pytest.approx(whole, rel=0.04)
+    picks = np.loadtxt(lobe.folder / "horizon.dat")
+    unpicked = lobe.decide({"window.horizon": picks[dice(len(picks)) > 0.3]})
+    assert unpicked.digest["expected_volume"] == pytest.approx(whole, rel=0.04)
+
+
+def test_a_seam_is_named_whichever_side_the_wells_are_on(lobe, mapped):
+    settings = lobe.calibration.settings
+    for side, factor, cause in ((np.greater, 0.25, "times the gain"), (np.less, -1, "polarity")):
+        gains = np.where(side(mapped["crossline"], 352.5), factor, 1)
+        digest = seisinv.decide(changed(lobe, scaled(gains[:, None])), settings).digest
+        assert cause in digest["fault"] and "crossline 352" in digest["fault"]
+        assert "expected_volume" not in digest
+
+
 def stray(records):
     records["inline"][700] = records["crossline"][700] = 20_000
 

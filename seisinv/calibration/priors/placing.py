@@ -1,7 +1,7 @@
 """Is a well's zone where it is said to be, or were its numbers given in another unit?
 
-A real bed may be faint, or only a step, so a log that shows little is no reason to refuse it. One that
-shows a sharp body well inside the zone is.
+A real bed may be faint, or only a step, so a log that shows little is no reason to refuse it.
+One that shows a sharp body well inside the zone is.
 """
 
 from collections.abc import Iterator

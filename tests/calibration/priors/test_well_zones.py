@@ -56,8 +56,11 @@ def test_bodies_are_fitted_by_generalised_least_squares():
         [(1500, 1900, 0.2), (1540, 1900, 0.2)],
         [(1500, 1540, -0.05), (1560, 1590, -0.4)],
         [],
+        [(1500 + each, 1540, -0.04) for each in range(0, 40, 4)],
+        [(1500, 1540, -0.15), (1508, 1532, -0.15)],
+        [(1516, 1524, -0.4)],
     ],
-    ids=["step", "stairs", "bright neighbour", "nothing"],
+    ids=["step", "stairs", "bright neighbour", "nothing", "graded", "clean middle", "stringer"],
 )
 def test_a_zone_that_is_no_box_is_accepted(beds):
     made, depths = well_with(beds)
@@ -75,6 +78,14 @@ def test_a_misplaced_zone_is_remarked_on():
         np.testing.assert_allclose(found, depths, atol=6)
         assert f"clearer body from {found[0]:.0f} to {found[1]:.0f} m" in result.warnings[0]
         assert result.has_model
+
+
+def test_a_zone_with_background_rock_at_both_ends_gives_no_config():
+    made, depths = well_with(SAND)
+    result = tie(made, {"zone_depth": np.add(depths, [-8, 8])})
+    assert not result.has_model and "background rock at both ends" in result.warnings[0]
+    found = [result.record["body_top"], result.record["body_base"]]
+    np.testing.assert_allclose(found, depths, atol=2)
 
 
 @pytest.mark.parametrize("ranges", [{}, RANGES])
