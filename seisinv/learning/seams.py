@@ -128,9 +128,8 @@ def _read(
     file, order = part.file, np.argsort(rows)
     width = min(round(_PERIODS * period_ms / (file.step_ms or 1)), file.samples)
     first = np.clip(part.first[rows] + (samples - width) // 2, 0, file.samples - width)
-    values = np.empty((len(rows), file.stacks * width))
-    values[order] = file.store.cut(rows[order], first[order], width)()
-    values = values.reshape(len(rows), file.stacks, width)
+    in_file_order = file.store.cut(rows[order], first[order], width)()
+    values = in_file_order[np.argsort(order)].reshape(len(rows), file.stacks, width)
     size = np.abs(values).max(axis=2)
     is_live = ((size > 0) & (size < 1e50)).all(axis=1)
     return rows[is_live], values[is_live], first[is_live]
@@ -149,14 +148,17 @@ def _levels(
     # Smoothed picks leave their event on both sides of a fault, and come back to it.
     unbroken = np.where(ndimage.minimum_filter1d(runs_on, 2 * _REACH + 1), 1, np.inf)
     reversals = np.append(0.0, np.cumsum(runs_on & (sign < 0))) % 2
-    drift_ms = part.origin_ms(rows) - np.append(0, np.cumsum(dip_ms * runs_on))
+    picks_ms = part.origin_ms(rows)
+    drift_ms = picks_ms - np.append(0, np.cumsum(dip_ms * runs_on))
+    # Where a bed thickens, the rock below it moves and the picks do not.
+    skip_ms = np.where(np.abs(np.diff(picks_ms)) > 2 * np.abs(dip_ms), period_ms / 2, np.inf)
     amplitude, has_rock = _log_amplitude(values)
     tapered = np.where(has_rock[1:] & has_rock[:-1], np.log(_TAPERED_GAIN), np.inf)
     abrupt = np.where(runs_on & np.isfinite(tapered), np.log(_ABRUPT_GAIN), tapered)
     return {
         Kind.POLARITY: Levels(reversals, unbroken / 2, unbroken / 2),
         Kind.GAIN: Levels(amplitude, abrupt, tapered),
-        Kind.SKIP: Levels(drift_ms, unbroken * period_ms / 2, unbroken * period_ms / 2),
+        Kind.SKIP: Levels(drift_ms, unbroken * skip_ms, unbroken * skip_ms),
     }
 
 
@@ -194,7 +196,7 @@ def _in_words(kind: Kind, part: Part, stack: int, seam: Seam) -> str:
             f"The horizon jumps by {size:.0f} ms where the seismic runs on unbroken, "
             f"as at {place}. That is a cycle skip, and no fault. Correct or delete those picks."
         )
-    whole = f"the stack at {file.angles[stack]:g}°" if file.stacks > 1 else "the survey"
+    whole = f"the stack at {file.angles[stack]:g}°" if file.angles else "the survey"
     change = (
         "the opposite polarity" if kind is Kind.POLARITY else f"{np.exp(size):.2g} times the gain"
     )

@@ -60,9 +60,9 @@ def _kept_stacks(model: Model, well: Well) -> list[Kept]:
     if not isinstance(model.operator, WaveletOperator):
         return []
     place, taps, angles = _place_key(well), model.operator.taps, model.operator.angles
-    kept = [Kept(place, 0, max(taps.ravel(), key=abs))]
+    kept = [Kept(place, 0, float(max(taps.ravel(), key=abs)))]
     for stack, angle in enumerate(angles if len(angles) > 1 else ()):
-        kept.append(Kept(f"{place} at {angle:g}", stack, max(taps[stack], key=abs)))
+        kept.append(Kept(f"{place} at {angle:g}", stack, float(max(taps[stack], key=abs))))
     return kept
 
 
