@@ -72,10 +72,11 @@ class BodyFit:
         bounds = float(edges[top[best]]), float(edges[base[best]])
         return Body(*bounds, float(contrast[best]), float(precision[best] ** -0.5))
 
-    def clearest_within(self, top: float, base: float) -> Body:
-        """Search among the bodies that lie between two edges, to a fortieth of that length."""
+    def clearest_within(self, top: float, base: float, share: float) -> Body:
+        """Search among the bodies that lie between two edges and fill more than a share of that."""
         edges = np.linspace(top, base, 41)
-        steps, (upper, lower) = self._steps(tuple(edges)), np.triu_indices(len(edges), 1)
+        steps = self._steps(tuple(edges))
+        upper, lower = np.triu_indices(len(edges), 1 + int(40 * share))
         responses = steps[:, upper] - steps[:, lower]
         best = np.argmax((self._data @ responses) ** 2 / (np.sum(responses**2, axis=0) + 1e-12))
         return self.between(float(edges[upper[best]]), float(edges[lower[best]]))[0]

@@ -24,6 +24,8 @@ _SAME_BODY = 0.8
 """Two intervals that share this much of their joint length are one body."""
 _SHARP, _SHARPER = 5.0, 1.2
 """A body inside a zone has over so many standard errors, and so many times those of its edges."""
+_NO_STRINGER = 0.8
+"""It is at least so many times as clear as any thinner body there."""
 _LEAST_MARGIN_MS, _PLAIN = 3.0, 0.3
 """The rock at each end of such a zone is this thick, with under this share of the contrast."""
 
@@ -76,13 +78,12 @@ def placing(parameters: list[Parameter], well: int, settings: Settings) -> Placi
 
 def _body_inside(fit: BodyFit, zone: Span, strength: float) -> Span | None:
     """Find a sharp body that fills most of a zone, if the rest is plain rock at both ends."""
-    body = fit.clearest_within(*zone)
-    margins = body.top - zone.low, zone.high - body.base
-    if min(margins) < _LEAST_MARGIN_MS or sum(margins) > body.base - body.top:
+    body, of_any_size = (fit.clearest_within(*zone, share) for share in (0.49, 0))
+    if min(body.top - zone.low, zone.high - body.base) < _LEAST_MARGIN_MS:
         return None
     above, middle, below = fit.between(zone.low, body.top, body.base, zone.high)
     is_plain = max(each.contrast / middle.contrast for each in (above, below)) < _PLAIN
-    is_sharp = body.strength > max(_SHARP, _SHARPER * strength)
+    is_sharp = body.strength > max(_SHARP, _SHARPER * strength, _NO_STRINGER * of_any_size.strength)
     return Span(body.top, body.base) if is_plain and is_sharp else None
 
 
