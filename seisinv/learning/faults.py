@@ -15,6 +15,7 @@ from seisinv.core.tuning import TUNING
 from seisinv.core.zones.likelihood import Contrast
 from seisinv.learning.problem import ZoneProblem, well_top
 from seisinv.learning.sample import Sample
+from seisinv.learning.seams import seam_in
 from seisinv.learning.wells import WellTrace
 from seisinv.model.axis import EdgeAxis, Span
 from seisinv.model.model import Model
@@ -45,7 +46,7 @@ _RECALIBRATE = "Run `seisinv calibrate` on this seismic, or correct wavelet.gain
 
 def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
     """Name a fault that can be seen without a sample of the traces."""
-    model, search, axis = problem.model, problem.search, problem.model.axis
+    model, axis = problem.model, problem.model.axis
     layering = np.sqrt(np.diag(model.prior.covariance(axis)).max())
     for each in model.classes:
         if each.contrast.size > max(2, 50 * layering):
@@ -53,13 +54,14 @@ def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
                 f"A contrast of {each.contrast.size:g} in ln impedance is far beyond any rock's. "
                 "If zones.contrast is in per cent, divide it by 100."
             )
-    gain = model.well_gain
-    if gain is not None and gain < 0:
-        return f"The polarity is the reverse of that which the wells were tied to. {_RECALIBRATE}"
-    if gain is not None and not _WELL_GAIN.low < gain < _WELL_GAIN.high:
-        return (
-            f"The amplitudes are {gain:.2g} times those that the wells were tied to. {_RECALIBRATE}"
-        )
+    if fault := _change_at_wells(model) or _well_outside_ranges(problem, survey):
+        # The wells may only lie on the wrong side of a seam.
+        return seam_in(survey, problem.operator.period_ms) or fault
+    return None
+
+
+def _well_outside_ranges(problem: ZoneProblem, survey: Survey) -> str | None:
+    model, search, axis = problem.model, problem.search, problem.model.axis
     for well in model.wells:
         top, slack = well_top(well, survey), axis.step / 2
         is_outside = well.thickness_ms > search.base.high - search.top.low + slack
@@ -75,6 +77,21 @@ def fault_of_model(problem: ZoneProblem, survey: Survey) -> str | None:
                 "widen the ranges."
             )
     return None
+
+
+def _change_at_wells(model: Model) -> str | None:
+    gain, angle = model.well_gain, model.well_gain_angle
+    if gain is None or _WELL_GAIN.low < gain < _WELL_GAIN.high:
+        return None
+    of, advice = "", _RECALIBRATE
+    if angle is not None:
+        of = f" of the stack at {angle:g}°"
+        advice = "Check the files and their order, or run `seisinv calibrate` on these stacks."
+    if gain == 0:
+        return f"The traces{of} are not those that the wells were tied to. {advice}"
+    if gain < 0:
+        return f"The polarity{of} is the reverse of that which the wells were tied to. {advice}"
+    return f"The amplitudes{of} are {gain:.2g} times those that the wells were tied to. {advice}"
 
 
 def unseen_wells(wells: list[WellTrace], p_no_zone: float) -> str | None:
