@@ -18,14 +18,13 @@ BIN_AREA_M2 = 25.0**2
 
 
 def appraise(case):
-    """With the velocity known, against the truth at the live traces that have a pick.
+    """Appraise with the velocity known, against the truth at every trace.
 
-    Areas get half a per cent of slack, for the dead traces that their neighbours stand for.
+    Areas get half a per cent of slack, for the gaps that their neighbours stand for.
     """
     settings = case.calibration.settings
-    result = seisinv.prospect(case.seismic, settings, set={"zones.velocity_sd": 0}, realisations=1)
-    record, mapped = result.record, np.isfinite(result.arrays["realisation-1-thickness"])
-    true = case.thickness[mapped]
+    result = seisinv.prospect(case.seismic, settings, set={"zones.velocity_sd": 0}, realisations=0)
+    record, true = result.record, case.thickness
     volume, area = (
         true.sum() * BIN_AREA_M2 * settings.zones.velocity / 2000,
         (true > 0).sum() * BIN_AREA_M2,
