@@ -1,6 +1,6 @@
 """Maps of beds as wells find them: from real logs, with one trait at a time, and on a real line.
 
-Learning was tuned on seeds below 500, on surveys of 60 × 80, and on the beds of `TUNED_ON`.
+Learning was tuned on seeds below 3,000, and on the beds of `TUNED_ON`.
 """
 
 import os
@@ -113,7 +113,7 @@ def traits(folder, seeds):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        traits(scratch, count(2000))
+        traits(scratch, count(3000))
         if public := os.environ.get("SEISINV_PUBLIC_DATA"):
-            real_logs(scratch, Path(public), count(1100))
+            real_logs(scratch, Path(public), count(3100))
             penobscot.table(Path(public) / "field")

@@ -10,6 +10,7 @@ from scipy.interpolate import CubicSpline
 import seisinv
 from benchmarks import planted
 from benchmarks.common import heading, row
+from seisinv.errors import ModelError
 
 WELL_INLINE, CROSSLINE, SPACING_M = 1190, 1155, 12.5
 NAMED = {
@@ -45,7 +46,7 @@ def decide(field, zone_depth, horizon, top=(-20, 20), base=(-10, 60)):
 
 def tracked(field, zone_depth):
     """Follow the waveform around a bed's tied top outwards from the well, as a tracker would."""
-    alone = {"survey.learn": False, "survey.couple": False}
+    alone = {"survey.learn": False, "survey.couple": False, "calibration.force": True}
     tied = seisinv.calibrate(seismic(field), _well(field, zone_depth), set=alone).model
     top, traces = tied.calibration.wells[0].logged_zone_ms[0], planted.read_line(seismic(field))
     times, near = planted.STEP_MS * np.arange(traces.shape[1]), np.arange(-32, 33, 2.0)
@@ -91,7 +92,7 @@ def table(field):
     for name, mapped in beds.items():
         try:
             found = measures(mapped())
-        except seisinv.ModelError as error:
+        except ModelError as error:
             print(f"{name}: {error}")
             continue
         lengths = (f"{found[key]:.1f}" for key in ("logged", "mapped", "width"))

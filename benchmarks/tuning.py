@@ -1,5 +1,9 @@
-"""What each tuning constant does on nine earths, when it is doubled or a large share halved."""
+"""What each tuning constant does on nine earths, when it is doubled or a large share halved.
 
+Names on the command line choose some of them.
+"""
+
+import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -62,6 +66,8 @@ if __name__ == "__main__":
         )
         for name, value in asdict(TUNING).items():
             learns &= name != FIRST_AFTER_LEARNING
+            if sys.argv[1:] and name not in sys.argv[1:]:
+                continue
             other = value / 2 if 0.5 < value < 1 else 2 * value if value > 1e-3 else 100 * value
             with changed(name, other):
                 changes = np.nan_to_num([outcome(each, learns) for each in cases] - before)

@@ -32,7 +32,9 @@ class Tuning:
     missed_well: float = 22.0
     """What a model's shortfall in predicting a well counts for, against the survey's evidence."""
     astray: float = 15.0
-    """What it counts for at each trace if a type log strays further from the horizon than a box."""
+    """What it costs at each trace if a model's zones stray further from the horizon than needed."""
+    draped_gain: float = 0.45
+    """The log evidence that a draped type log must gain on a clear box, at each trace's top."""
     contrast_weight: float = 0.03
     """What an independent trace counts for against the wells: shale can pass for a dimmer sand."""
     contrast_doubt: float = 0.2
@@ -68,7 +70,7 @@ class Tuning:
     """The weight of a change of fluid between neighbours."""
     top_step_periods: float = 0.15
     """The usual change of the top against the picks between neighbours, in periods."""
-    draped_level: float = 1.3
+    draped_level: float = 1.5
     """The error that all traces share if the floor follows the base and one well sets the level,
     against one trace's own error."""
     unshared: float = 0.03

@@ -92,13 +92,20 @@ class ZoneProblem:
         has_logs = any(well.log is not None for well in self.model.wells)
         return has_logs and self.model.learns and len(self.grid) <= self._most_with_type_log
 
-    @property
-    def roof_samples(self) -> Mask:
-        """The scored samples that lie more than a quarter of a period above the likely top."""
+    def samples_above(self, periods: float) -> Mask:
+        """Mark the scored samples down to so many periods below the likely top."""
         crop, axis = self.crop, self.model.axis
         times = np.tile(axis.start_ms + axis.step * np.arange(crop.start, crop.stop), crop.stacks)
         top = self.search.top.low if self.likely_top_ms is None else self.likely_top_ms
-        return times < top - self.operator.period_ms / 4
+        return times < top + periods * self.operator.period_ms
+
+    @property
+    def top_on_horizon(self) -> Moments | None:
+        """A prior of the top, in edges, for a horizon that follows it closely."""
+        if self.likely_top_ms is None:
+            return None
+        sd = self.operator.period_ms / 7 / self.edges.step
+        return Moments(float(self.top_in_edges(self.likely_top_ms)), sd)
 
     def refined(self, scoring: Scoring, allowed: float) -> "ZoneProblem":
         """Put the edges as close as the data can tell apart, within so many candidates."""

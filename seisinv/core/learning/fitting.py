@@ -18,7 +18,7 @@ from seisinv.core.scale import InverseGamma
 from seisinv.core.stationary import smoothed_covariance
 from seisinv.core.tuning import TUNING
 from seisinv.core.zones.likelihood import Contrast
-from seisinv.core.zones.prior import learn_moments
+from seisinv.core.zones.prior import Moments, learn_moments
 from seisinv.core.zones.weights import Messages
 
 _SPREAD_LIMITS = np.array([0.4, 2.1])
@@ -40,6 +40,8 @@ class Training(NamedTuple):
     labelled: Labelled | None = None
     is_everywhere: bool = False
     """Whether the wells are taken as typical of the whole survey, and so count for much more."""
+    held_top: Moments | None = None
+    """A prior of the top that is kept, so that another bed cannot capture the zone."""
 
     @property
     def share_of_wells(self) -> float:
@@ -61,7 +63,7 @@ def fit(
     """Learn for some rounds, from the initial model or from where earlier rounds ended."""
     now, residuals, labelled = start or initial.parameters(), training.residuals, training.labelled
     for done in range(rounds):
-        zones = initial.zone_model(now)
+        zones = initial.zone_model(replace(now, top=training.held_top or now.top))
         expected = Expectation.of(zones, residuals, now.layering)
         sources = [(1.0, expected)]
         if labelled is not None:
@@ -69,8 +71,8 @@ def fit(
             at_wells = Expectation.of(zones, labelled.residuals, now.layering, labelled.labels)
             sources = [(1 - share, expected), (share, at_wells)]
         now, penalty = _maximised(initial, now, sources, training, start is None and not done)
-    now = replace(now, dispersion=_dispersion(expected.distance, residuals.shape[1]))
-    return Fitted(now, expected, penalty)
+    dispersion, top = _dispersion(expected.distance, residuals.shape[1]), training.held_top
+    return Fitted(replace(now, dispersion=dispersion, top=top or now.top), expected, penalty)
 
 
 def from_labels(initial: InitialModel, training: Training, labels: Messages) -> FittedParameters:
