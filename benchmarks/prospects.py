@@ -18,17 +18,16 @@ BIN_AREA_M2 = 25.0**2
 
 
 def appraise(case):
-    """Appraise with the velocity known, against the truth at every trace.
+    """Appraise with the velocity known, against the truth over the area that is mapped.
 
-    Areas get half a per cent of slack, for the gaps that their neighbours stand for.
+    That leaves out the middle of the hole in the picks. Areas get half a per cent of slack.
     """
     settings = case.calibration.settings
-    result = seisinv.prospect(case.seismic, settings, set={"zones.velocity_sd": 0}, realisations=0)
-    record, true = result.record, case.thickness
-    volume, area = (
-        true.sum() * BIN_AREA_M2 * settings.zones.velocity / 2000,
-        (true > 0).sum() * BIN_AREA_M2,
-    )
+    result = seisinv.prospect(case.seismic, settings, set={"zones.velocity_sd": 0}, realisations=1)
+    record, mapped = result.record, np.isfinite(result.arrays["realisation-1-thickness"])
+    areas = BIN_AREA_M2 * result.lattice.without(np.flatnonzero(~mapped)).bins[mapped]
+    true = case.thickness[mapped]
+    volume, area = areas @ true * settings.zones.velocity / 2000, areas @ (true > 0)
     first = result.tables["sites"]["trace_number"][:1] - 1
     return {
         "holds": record["volume_q10_m3"] <= volume <= record["volume_q90_m3"],
