@@ -1,4 +1,4 @@
-"""This commit beside version 0.1.0, in turns: `python -m benchmarks.released`. It needs git."""
+"""This commit beside version 0.3.0, in turns: `python -m benchmarks.released`. It needs git."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.common import ROOT, heading, machine, row, timed
 
-RELEASE = "dce32ee"
+RELEASE = "f8a1c9d"
 LINE_MODEL = "--set wavelet.ricker_hz=25 --set prior.variance=0.01 --set prior.range=30"
 DEMO = "demo/survey.sgy -c model/config.yaml --no-figures"
 
@@ -41,7 +41,7 @@ def compare(trees, name, commands, repeats=3):
 
 def main(folder):
     trees = [check_out(commit, folder / commit) for commit in ("HEAD", RELEASE)]
-    heading(f"Beside version 0.1.0 ({machine()})", "Work", "Now", "0.1.0", "Ratio")
+    heading(f"Beside version 0.3.0 ({machine()})", "Work", "Now", "0.3.0", "Ratio")
     compare(trees, "`make all`", "make all", 2)
     compare(trees, "`zones seis01.txt`, with figures", "seisinv zones seis01.txt", 7)
     compare(trees, "`make survey`", "make survey", 2)
