@@ -45,6 +45,8 @@ def best_fit(
             *_everywhere(draped, training),
         ]
         trials = among_rivals(trials, box)
+        if any(well.contact_ms for well in problem.model.wells):  # A box cannot hold a contact.
+            trials = [each for each in trials if each.problem.architecture]
     else:
         trials = [box, *_everywhere(box.problem, box.training)]
     best = max(trials, key=attrgetter("score"))
