@@ -36,7 +36,8 @@ def best_fit(
 
     box = tried(*opened(None))
     if problem.can_use_logs:
-        cut, (draped, training) = tried(*opened(Architecture.CUT)), opened(Architecture.SQUEEZE)
+        draped, training = opened(Architecture.SQUEEZE)
+        cut = tried(replace(problem, architecture=Architecture.CUT), training)
         trials = [
             box,
             cut,

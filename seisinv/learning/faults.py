@@ -171,11 +171,8 @@ def rival(problem: ZoneProblem, sample: Sample, independent: Independent) -> str
     causes: list[tuple[float, str]] = []
     for factor in (min(0.5, np.sqrt(loudness)), max(2.0, np.sqrt(loudness))):
         other = fitted(start, factor)
-        if (
-            not _CONTRAST.low
-            < (ratio := size(other.parameters.contrasts) / as_stated)
-            < _CONTRAST.high
-        ):
+        ratio = size(other.parameters.contrasts) / as_stated
+        if not _CONTRAST.low < ratio < _CONTRAST.high:
             cause = f"The zones are {ratio:.2g} times as bright as the model says."
             # Learning follows a clear zone's contrast by itself, unless that is far off.
             margin = lead(other, 4 * _BETTER_EACH if _is_clear(stated) else _BETTER_EACH)

@@ -53,8 +53,11 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
     fitted = None
     if learned and model.learns:
         problem, fitted = replace(problem, architecture=learned.architecture), learned.parameters
-    problem = problem.refined(problem.scoring(fitted), _CHEAP_SCORES / traces)
-    scoring = replace(problem.scoring(fitted), fault=fault or (learned.fault if learned else None))
+    scoring = problem.scoring(fitted)
+    finer = problem.refined(scoring, _CHEAP_SCORES / traces)
+    if finer.edges != problem.edges:
+        problem, scoring = finer, finer.scoring(fitted)
+    scoring = replace(scoring, fault=fault or (learned.fault if learned else None))
     wells = well_traces(problem, survey, scoring) if model.couples and not scoring.fault else []
     if unseen := faults.unseen_wells(wells, scoring.zones.prior.p_no_zone):
         scoring, wells = replace(scoring, fault=unseen), []

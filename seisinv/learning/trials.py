@@ -34,6 +34,8 @@ class Trial(NamedTuple):
     found: Fitted
     score: float
     shortfall: float
+    roof_evidence: float = 0.0
+    """The mean log evidence of the samples above the top, which the score leaves out."""
 
     def is_clear(self, times: float = 1.0) -> bool:
         is_distinct = self.found.expected.separation > times * _CLEAR_SEPARATION
@@ -54,9 +56,9 @@ def tried(
     found = fit(problem.initial, training, rounds or TUNING.trial_rounds, start)
     shortfall = _shortfall(problem, found, training.labelled) if training.labelled else 0.0
     trial = Trial(problem, training, found, 0.0, shortfall)
-    evidence = float(found.expected.log_evidence.mean())
     if problem.can_use_logs:
-        evidence -= _evidence_above(trial, -_TOP_PERIODS)
+        trial = trial._replace(roof_evidence=_evidence_above(trial, -_TOP_PERIODS))
+    evidence = float(found.expected.log_evidence.mean()) - trial.roof_evidence
     score = training.independent.means * evidence - found.penalty - TUNING.missed_well * shortfall
     return trial._replace(score=score)
 
@@ -97,7 +99,7 @@ def _evidence_above(trial: Trial, periods: float) -> float:
 
 
 def _evidence_of_top(trial: Trial) -> float:
-    return _evidence_above(trial, _TOP_PERIODS) - _evidence_above(trial, -_TOP_PERIODS)
+    return _evidence_above(trial, _TOP_PERIODS) - trial.roof_evidence
 
 
 def _scatter(trial: Trial) -> float:

@@ -6,6 +6,7 @@ share that background in part, so that part is taken off them.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -115,12 +116,14 @@ class Kriging:
                 found[:, number] = background_correlation(lattice, self.lateral, *(here - there))
         return found
 
+    @cached_property
+    def _inverse_among_wells(self) -> Array:
+        among = np.vstack([self._correlation(w.part, np.array([w.row])) for w in self.wells])
+        return np.linalg.inv(among + TUNING.unshared * np.eye(len(among)))
+
     def __call__(self, part: int, rows: Indices) -> Array:
         """Give the shares at some traces of one input, (rows, wells)."""
-        among = np.vstack([self._correlation(w.part, np.array([w.row])) for w in self.wells])
-        return self._correlation(part, rows) @ np.linalg.inv(
-            among + TUNING.unshared * np.eye(len(among))
-        )
+        return self._correlation(part, rows) @ self._inverse_among_wells
 
     def unexplained(self, part: int, rows: Indices) -> Array:
         """Give the share of each trace's background that its nearest well does not show."""
