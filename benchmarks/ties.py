@@ -28,7 +28,9 @@ def share(flags):
 
 
 def fields(records):
-    return {name: np.array([each[name] for each in records]) for name in records[0]}
+    """Gather the fields that all records have. Not every well has the blind test's."""
+    names = set.intersection(*map(set, records))
+    return {name: np.array([each[name] for each in records]) for name in names}
 
 
 def some_phase(rng):
