@@ -7,7 +7,7 @@ import numpy as np
 from seisinv.core.arrays import Array, Mask, pieces
 
 _PANEL = 32
-_FEWEST_TRACES = 250
+_FEWEST_TRACES = 1000
 _SHORTEST_GAP = 24
 """Rows that are worth skipping, at the price of a further product."""
 

@@ -12,7 +12,7 @@ from seisinv.errors import InputError, printable
 
 STANDARD_INPUT = Path("-")
 
-_File = TypeVar("_File")
+_Item = TypeVar("_Item")
 _Found = TypeVar("_Found")
 
 
@@ -46,10 +46,10 @@ def require_files(paths: Mapping[str, Path]) -> None:
         )
 
 
-def for_each_file(work: Callable[[_File], _Found], files: Iterable[_File]) -> list[_Found]:
-    """A few at a time, since each mostly waits for the disk."""
+def in_threads(work: Callable[[_Item], _Found], items: Iterable[_Item]) -> list[_Found]:
+    """Work on a few files, or pieces of one, at a time, since each mostly waits for the disk."""
     with ThreadPoolExecutor(4) as pool:
-        return list(pool.map(work, files))
+        return list(pool.map(work, items))
 
 
 def read_bytes(path: Path, limit: int = limits.TEXT_BYTES) -> bytes:

@@ -13,7 +13,8 @@ def muted_ends(values: Array) -> Indices | None:
     """The missing samples at the start and at the end of each window, (traces, 2), if any are."""
     ends = np.zeros((len(values), 2), np.intp)
     for side, inward in enumerate((values, values[:, ::-1])):
-        suspects = np.flatnonzero(~inward[:, :SHORTEST_MUTE].any(axis=1))
+        suspects = np.flatnonzero(inward[:, 0] == 0)
+        suspects = suspects[~inward[suspects, :SHORTEST_MUTE].any(axis=1)]
         size = np.abs(inward[suspects])
         zeros = (size > 0).argmax(axis=1)
         following = np.minimum(zeros[:, None] + np.arange(SHORTEST_MUTE), size.shape[1] - 1)

@@ -5,7 +5,7 @@ import itertools
 from pathlib import Path
 from typing import NamedTuple
 
-from seisinv.io.files import for_each_file
+from seisinv.io.files import in_threads
 from seisinv.io.runs.fingerprint import State
 from seisinv.io.runs.manifest import MANIFEST, read_manifest
 
@@ -42,7 +42,7 @@ class EarlierRun:
     def departures(self, new: Path, discarded: Path) -> list[Move]:
         """A file is discarded if it is unchanged, or is in `new` too. Any other gets a new name."""
         names, moves = [name for name in self.names if (self.folder / name).is_file()], []
-        for name, state in zip(names, for_each_file(self._state, names), strict=True):
+        for name, state in zip(names, in_threads(self._state, names), strict=True):
             file = self.folder / name
             if state is State.SAME or _are_equal(file, new / name):
                 moves.append(Move(file, discarded / name))

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from seisinv.errors import OutputError, printable
-from seisinv.io.files import for_each_file, label
+from seisinv.io.files import in_threads, label
 from seisinv.io.runs.earlier import CONFIG, REPORT, REPORT_MARK, EarlierRun, Move, is_our_report
 from seisinv.io.runs.fingerprint import Fingerprint
 from seisinv.io.runs.manifest import MANIFEST, Manifest, read_manifest
@@ -174,7 +174,7 @@ class OutputFolder:
         for name in [*self._names, MANIFEST]:
             self._require_free(name)
         manifest.folder, manifest.files = printable(self.path.resolve()), self._names
-        found = for_each_file(Fingerprint.of, [self.staging / name for name in self._names])
+        found = in_threads(Fingerprint.of, [self.staging / name for name in self._names])
         manifest.fingerprints = dict(zip(self._names, found, strict=True))
         (self.staging / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
         replaced = [self._earlier, *self._earlier_failure()]
@@ -187,7 +187,7 @@ class OutputFolder:
         # The old manifest leaves first and the new one arrives last: no mixture looks finished.
         _move_all([*leaving, *arriving, Move(self.staging / MANIFEST, self.path / MANIFEST)])
         with suppress(OSError):
-            for_each_file(Path.unlink, self.staging.glob("*/*"))
+            in_threads(Path.unlink, self.staging.glob("*/*"))
         for abandoned in self.path.glob(f"{_STAGING}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         for failure in replaced[1:]:

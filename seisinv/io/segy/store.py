@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 from seisinv.config.files import CoordinateFormat, LengthUnit
 from seisinv.core.arrays import Array, Indices, Mask
 from seisinv.errors import InputError
-from seisinv.io.files import label
+from seisinv.io.files import in_threads, label
 from seisinv.io.segy import floats
 from seisinv.io.segy.fields import STANDARD, TRACE_HEADER, Field, Order, Pair, header_type
 from seisinv.io.stores import Cut, as_slice, windows
+
+_SCANNED_BYTES = 2**24
+"""The headers in so much of a file stay in the processor's cache while their fields are copied."""
 
 
 @dataclass(frozen=True)
@@ -98,20 +101,27 @@ class SegyStore:
     def scan(self, wanted: dict[str, Field]) -> dict[str, NDArray[Any]]:
         """Header fields of all traces. One that never changes is read-only and takes no memory."""
         record = header_type(self.order, self.record.itemsize, **wanted)
-        first = self.records(0, 1, record).copy()
-        fields = {name: np.broadcast_to(first[name], self.count) for name in wanted}
-        mapped = max(1, 2**26 // record.itemsize)
-        for start in range(0, self.count, mapped):
-            records = self.records(start, min(start + mapped, self.count), record)
-            for at in range(0, len(records), 4096):
-                for name, known in fields.items():
-                    values = records[name][at : at + 4096]
-                    if not known.flags.writeable:
-                        if (values == known[0]).all():
-                            continue
-                        fields[name] = known.astype(known.dtype.newbyteorder("="))
-                    fields[name][start + at : start + at + len(values)] = values
-        return fields
+        step = max(1, _SCANNED_BYTES // record.itemsize)
+        spans = [(start, min(start + step, self.count)) for start in range(0, self.count, step)]
+        pieces = in_threads(lambda span: _fields_of(self.records(*span, record)), spans)
+        return {name: _joined([each[name] for each in pieces], self.count) for name in wanted}
+
+
+def _fields_of(records: NDArray[np.void]) -> dict[str, NDArray[Any]]:
+    """Copy every field out of some headers. One that never changes takes no memory."""
+    fields = {}
+    for name in records.dtype.names or ():
+        values = records[name].astype(records[name].dtype.newbyteorder("="))
+        is_same = (values == values[0]).all()
+        fields[name] = np.broadcast_to(values[0], len(values)) if is_same else values
+    return fields
+
+
+def _joined(pieces: list[NDArray[Any]], count: int) -> NDArray[Any]:
+    first = pieces[0][0]
+    if any(each.flags.writeable or each[0] != first for each in pieces):
+        return np.concatenate(pieces)
+    return np.broadcast_to(first, count)
 
 
 def compact(field: NDArray[Any]) -> NDArray[Any]:
