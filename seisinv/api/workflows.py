@@ -23,7 +23,7 @@ from seisinv.model.from_settings import (
     open_problem,
     scale_prior,
 )
-from seisinv.model.inputs import Inputs
+from seisinv.model.inputs import Inputs, open_files
 from seisinv.model.learned import BlindWell, Learned
 from seisinv.model.learned_settings import learned_settings
 from seisinv.model.model import Model
@@ -190,6 +190,8 @@ def run_check(inputs: Inputs, settings: Settings, context: Context) -> inversion
 def run_calibrate(inputs: Inputs, settings: Settings, context: Context) -> Calibration:
     from seisinv.calibration.calibrate import calibrate
 
+    if settings.calibration.wells:  # The tie and the learning then share one reading of headers.
+        inputs = open_files(inputs, settings, None)
     result = calibrate(inputs, replace(settings, learned=None), context)
     if result.has_model and result.settings.wavelet is not None:
         with one_blas_thread():

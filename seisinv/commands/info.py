@@ -43,6 +43,7 @@ def info(
     if len(inputs) != 1:
         raise InputError("info describes one file at a time. Give only one, or add --angles.")
     given = inputs[0]
+    assert not isinstance(given, TraceFile)
     if isinstance(given, Path) and (kind := kind or kind_of(given, settings)) != "traces":
         describe = _DESCRIPTIONS.get(kind)
         if describe is None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from seisinv.core.arrays import Array, Mask
 from seisinv.core.tuning import NET_TUNING
@@ -115,6 +114,8 @@ def _mean_of(values: Array, which: Mask) -> float:
 
 def _blocked(log: FaciesLog, used: Mask) -> Array:
     """Give sand and the parameters as the seismic sees them, without fine layers or a trend."""
+    from scipy import ndimage
+
     columns = np.column_stack([log.is_sand, log.elastic])[used]
     columns = ndimage.uniform_filter1d(columns, round(_BLOCK_MS / LOG_STEP_MS), axis=0)
     return columns - ndimage.gaussian_filter1d(columns, NET_TUNING.trend_ms / LOG_STEP_MS, axis=0)

@@ -14,16 +14,20 @@ from seisinv.io.traces import TraceFile
 from seisinv.model.operator_file import read_operator
 from seisinv.survey.layout import Survey, lay_out
 
-Inputs = Sequence[Path | ArrayLike]
+Inputs = Sequence[Path | ArrayLike | TraceFile]
+"""As the user gave them, or as `open_files` gave them to an earlier step of the same run."""
 
 
 def open_files(inputs: Inputs, settings: Settings, samples: int | None) -> list[TraceFile]:
     """A file for each input or, with `angles`, one that holds all the stacks."""
-    if settings.angles and inputs:
+    given = [each for each in inputs if not isinstance(each, TraceFile)]
+    if not given:
+        return [each for each in inputs if isinstance(each, TraceFile)]
+    if settings.angles:
         from seisinv.survey.stacks.opening import open_stacks
 
-        return [open_stacks(inputs, settings, samples)]
-    return [open_traces(each, settings, samples) for each in inputs]
+        return [open_stacks(given, settings, samples)]
+    return [open_traces(each, settings, samples) for each in given]
 
 
 def open_survey(inputs: Inputs, settings: Settings, samples: int | None) -> Survey | None:

@@ -274,12 +274,9 @@ def _timed_windows(
             "window.from and window.to are needed with window.horizon. "
             "Give them in ms from the horizon, such as -120 and 160."
         )
-    from seisinv.io.surfaces.horizons import read_horizon
-    from seisinv.survey.picks import picks_at_traces
+    from seisinv.survey.picks import window_picks
 
-    frame = frame_between(window, step, 0.0, (0.0, 0.0))
-    horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
-    picks = picks_at_traces(horizon, file, window.horizon_unit)
+    frame, picks = frame_between(window, step, 0.0, (0.0, 0.0)), window_picks(file, settings)
     return frame, (picks - starts) / step + round(frame.start_ms / step)
 
 

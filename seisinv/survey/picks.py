@@ -2,12 +2,23 @@
 
 import numpy as np
 
+from seisinv.config.schema import Settings
 from seisinv.core.arrays import Array, Indices
 from seisinv.errors import InputError
-from seisinv.io.surfaces.horizons import Horizon
+from seisinv.io.surfaces.horizons import Horizon, read_horizon
 from seisinv.io.traces import LineIndex, TraceFile
 
 _LONGEST_RECORD_S = 20
+
+
+def window_picks(file: TraceFile, settings: Settings) -> Array:
+    """Give the time of `window.horizon` at each trace. It is read once for each opened file."""
+    window = settings.window
+    assert window.horizon is not None
+    if "picks" not in file.facts:
+        horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
+        file.facts["picks"] = picks_at_traces(horizon, file, window.horizon_unit)
+    return file.facts["picks"]
 
 
 def picks_at_traces(horizon: Horizon, file: TraceFile, unit: str | None) -> Array:

@@ -15,13 +15,12 @@ from seisinv.config.schema import Settings
 from seisinv.config.wells import Well
 from seisinv.core.arrays import Array, Mask
 from seisinv.errors import ConfigError, InputError
-from seisinv.io.surfaces.horizons import read_horizon
 from seisinv.io.traces import TraceFile
 from seisinv.model.axis import Span
 from seisinv.model.background import guide_picks
 from seisinv.model.survey_settings import Untied
 from seisinv.survey.layout import frame_between
-from seisinv.survey.picks import picks_at_traces
+from seisinv.survey.picks import window_picks
 
 FEWEST_SAMPLES = 40
 _SHORTEST_SEARCHED, _LONGEST_WINDOW, _LONGEST_SEARCH = 64, 500, 1000
@@ -43,10 +42,7 @@ class Horizons:
 
     @classmethod
     def of(cls, file: TraceFile, settings: Settings) -> "Horizons":
-        window, picks = settings.window, None
-        if window.horizon is not None:
-            horizon = read_horizon(window.horizon, window, settings.text.decimal, file)
-            picks = picks_at_traces(horizon, file, window.horizon_unit)
+        picks = None if settings.window.horizon is None else window_picks(file, settings)
         return cls(picks, guide_picks(settings, file))
 
 
