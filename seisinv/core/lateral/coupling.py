@@ -6,6 +6,7 @@ Neighbours share their background, so their likelihoods count for only a part of
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,32 +71,30 @@ class Coupling:
         Each cell's log-likelihoods have a maximum of 0, and are all 0 if it has no trace. `known`
         has the probabilities at wells, by cell, counted row by row.
         """
-        local = np.exp(np.maximum(np.float32(self.power) * log_likelihood, _FAINTEST))
+        local = np.float32(self.power) * log_likelihood
+        np.exp(local.clip(_FAINTEST, 0, out=local), out=local)
         for cell, states in known.items():
             local.reshape(-1, len(states))[cell] = states + np.exp(_FAINTEST)
         if len(self.transitions) == 1:
             messages = np.log(_along_rows(local, self.transitions[0]))
         else:
             messages = _along_rows_then_columns(local, *self.transitions)
-            turned = _along_rows_then_columns(_turned(local), *self.transitions[::-1])
+            turned = _along_rows_then_columns(local.swapaxes(0, 1), *self.transitions[::-1])
             messages += turned.swapaxes(0, 1)
-            messages /= 2
-        messages *= np.float32(self.neighbours_power)
+        messages *= np.float32(self.neighbours_power / len(self.transitions))
         return messages
 
     def __call__(self, log_likelihood: Array, log_prior: Array, known: dict[int, Array]) -> Array:
         """Give the probabilities of states, from each cell's own likelihood and its messages."""
-        own = log_likelihood - log_likelihood.max(axis=2, keepdims=True)
-        messages = self.messages(own, known)
-        own *= np.float32(self.own_power)
-        own += messages
-        own += log_prior.astype(np.float32)
-        own -= own.max(axis=2, keepdims=True)
-        p = np.exp(np.maximum(own, 2 * _FAINTEST, out=own), out=own)
+        logs = self.messages(log_likelihood, known)
+        logs += np.float32(self.own_power) * log_likelihood
+        logs += log_prior.astype(np.float32)
+        logs -= logs.max(axis=2, keepdims=True)
+        p = np.exp(logs.clip(2 * _FAINTEST, 0, out=logs), out=logs)
         p[..., np.isneginf(log_prior)] = 0
-        p /= p.sum(axis=2, keepdims=True)
+        _normalise(p)
         for cell, states in known.items():
-            p.reshape(-1, len(states))[cell] = states
+            p[np.unravel_index(cell, p.shape[:2])] = states
         return p
 
 
@@ -115,34 +114,36 @@ def _transitions(thicknesses: Indices, classes: Indices, step: float) -> Array:
     return (scale[:, None] * kernel * scale).astype(np.float32)
 
 
-def _turned(cells: Array) -> Array:
-    return np.ascontiguousarray(cells.swapaxes(0, 1))
+def _normalise(weights: Array) -> None:
+    """Scale the last axis to a sum of 1, in place. A product sums short rows faster than `sum`."""
+    weights *= (1 / (weights @ np.ones(weights.shape[-1], weights.dtype)))[..., None]
 
 
 def along_columns(local: Array, transitions: Array) -> Array:
-    """Give what the other cells of its column say of each cell, up to a factor."""
-    messages, ones = np.ones_like(local), np.ones(local.shape[2], local.dtype)
-    for order in (range(len(local)), range(len(local) - 1, -1, -1)):
-        message = np.ones_like(local[0])
-        for row in order:
-            messages[row] *= message
-            message *= local[row]
-            message /= (message @ ones)[:, None]
-            message = message @ transitions
-    return messages
+    """Give what the other cells of its column say of each cell, up to a factor.
+
+    The sweeps down and up go side by side, since threads gain only on large operations.
+    """
+    rows, columns, states = local.shape
+    with_sum = np.column_stack([transitions, np.ones(states, transitions.dtype)])
+    sweeps = np.empty((rows, 2, columns, states), local.dtype)
+    sweeps[0], sweeps[1:, 0], sweeps[1:, 1] = 1, local[:-1], local[:0:-1]
+    # Each row holds the likelihoods of the row before it, until its message replaces them.
+    for before, row in pairwise(sweeps.reshape(rows, -1, states)):
+        row *= before
+        passed = row @ with_sum
+        np.divide(passed[:, :-1], passed[:, -1:], out=row)
+    return sweeps[:, 0] * sweeps[::-1, 1]
 
 
 def _along_rows(local: Array, transitions: Array) -> Array:
-    return along_columns(_turned(local), transitions).swapaxes(0, 1)
+    return along_columns(local.swapaxes(0, 1), transitions).swapaxes(0, 1)
 
 
 def _along_rows_then_columns(local: Array, in_row: Array, in_column: Array) -> Array:
     """Pass each row's result along the columns, and give the logarithm of both messages."""
     messages = _along_rows(local, in_row)
-    passed = np.multiply(local, messages, order="C")
-    passed /= passed.max(axis=2, keepdims=True)
-    # Products of these would be subnormal, which is slow.
-    np.maximum(passed, np.float32(1e-25), out=passed)
-    more = along_columns(passed, in_column)
-    more *= messages
-    return np.log(more, out=more)
+    _normalise(passed := local * messages)
+    # Products of smaller weights would be subnormal, which is slow.
+    messages *= along_columns(passed.clip(1e-25, 1, out=passed), in_column)
+    return np.log(messages, out=messages)
