@@ -24,8 +24,9 @@ class FillStatistics(NamedTuple):
     """The mean of each trace's contrast and factors, (parameters, candidates)."""
     second: Array
     """The mean of their outer product, (candidates, parameters, parameters)."""
-    pulls: Array
-    """The mean of each times the whitened residual that is left, (parameters, candidates, rank)."""
+    pulls: Array | None
+    """The mean of the type log's strength times the whitened residual that is left, (candidates,
+    rank). It is `None` for a bare box."""
 
 
 @dataclass(frozen=True)
@@ -50,20 +51,20 @@ class Expectation:
         """Score (traces, samples) of residuals. `labels` are what wells say of those traces."""
         evidence = zones.likelihood.evidence(residuals - layering)
         found, whitened = zones.probabilities(evidence, labels), evidence.whitened.values
-        mean, scatter = whitened.mean(axis=0), whitened.T @ whitened / len(whitened)
         fills, distance = [], np.zeros(len(whitened))
+        fitted, scatter = np.zeros_like(whitened), np.zeros((whitened.shape[1],) * 2)
         for number, likelihood in enumerate(zones.likelihoods):
             weights = found.zones[number]
             if number == 0:
                 weights = np.vstack([weights, found.absent], dtype=weights.dtype)
-            statistics, explained, distances = _statistics(likelihood, evidence, weights)
-            responses = likelihood.basis.of(statistics.candidates)
-            mean -= np.tensordot(statistics.first, responses)
-            scatter -= np.tensordot(responses, explained + statistics.pulls, ((0, 1), (0, 1)))
+            statistics, weighted, distances = _statistics(likelihood, evidence, weights)
+            fitted += likelihood.basis.summed(weighted, statistics.candidates)
+            scatter += likelihood.basis.scatter(statistics.second, statistics.candidates)
             fills.append(statistics)
             distance += distances
+        scatter += whitened.T @ (whitened - 2 * fitted) / len(whitened)
         colour = zones.likelihood.model.colour
-        scatter = colour(colour(scatter + scatter.T).T) / 2
+        mean, scatter = (whitened - fitted).mean(axis=0), colour(colour(scatter + scatter.T).T) / 2
         shares = found.zones.mean(axis=2, dtype=float)
         return cls(
             zones, layering, fills, shares, colour(mean), scatter, found.log_evidence, distance
@@ -83,7 +84,7 @@ class Expectation:
 def _statistics(
     likelihood: ZoneLikelihood, evidence: Evidence, weights: Array
 ) -> tuple[FillStatistics, Array, Array]:
-    """Give a fill's statistics, each parameter's mean product with the traces, and distances."""
+    """Give a fill's statistics, each trace's contrasts times their weights, and its distance."""
     used = np.flatnonzero(weights.mean(axis=1) > _LEAST_SHARE)
     weights, count = weights[used], len(evidence)
     scores = likelihood.score(evidence, used)
@@ -91,7 +92,9 @@ def _statistics(
     means = np.broadcast_to(scores.contrast_mean, weighted.shape)
     second = weighted.swapaxes(0, 1) @ means.transpose(1, 2, 0) / count
     second += likelihood.left_over[used] * shares[:, None, None]
-    explained = weighted @ evidence.whitened.values / count
-    pulls = explained - (second @ likelihood.basis.of(used).swapaxes(0, 1)).swapaxes(0, 1)
+    pulls, strength = None, likelihood.basis.strength
+    if strength is not None:
+        pulls = weighted[strength] @ evidence.whitened.values / count
+        pulls -= np.einsum("cp,pcr->cr", second[:, strength], likelihood.basis.of(used))
     statistics = FillStatistics(likelihood, used, shares, weighted.mean(axis=2), second, pulls)
-    return statistics, explained, np.einsum("ct,ct->t", weights, scores.distance)
+    return statistics, weighted, np.einsum("ct,ct->t", weights, scores.distance)

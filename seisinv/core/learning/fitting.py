@@ -129,7 +129,8 @@ def _with_shared_beds(
     pulls = np.zeros((len(weights), model.rank))
     for share, expected in sources:
         for each in expected.fills:
-            pulls[each.candidates] += share * each.pulls[strength]
+            assert each.pulls is not None
+            pulls[each.candidates] += share * each.pulls
             weights[each.candidates] += share * each.second[:, strength, strength]
     gradient, curvature = operator.normal_equations(model.whitener, pulls, weights)
     factor = linalg.cho_factor(worth * root.T @ curvature @ root + np.eye(len(root)))

@@ -101,7 +101,7 @@ class InitialModel:
                 change = (fitted.contrasts[lower].mean - fitted.contrasts[upper].mean)[:count]
                 responses = whole.copy()
                 responses[count] += operator.responses(operator.lower_leg(share, change)[None])[0]
-            bases.append(ZoneBasis(self.steps.grid, responses))
+            bases.append(ZoneBasis(self.steps.grid, responses, strength=count))
         return bases
 
     def zone_model(self, fitted: FittedParameters, scale: InverseGamma | None = None) -> ZoneModel:

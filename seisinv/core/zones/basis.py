@@ -29,6 +29,8 @@ class ZoneBasis:
     grid: ZoneGrid
     responses: Array
     """(parameters, candidates, samples)."""
+    strength: int | None = None
+    """The parameter that scales a type log, if there is one."""
 
     def transformed(self, matrix: Array) -> Self:
         """Apply a matrix, such as a whitener, to every response."""
@@ -58,6 +60,15 @@ class ZoneBasis:
             return np.einsum("pcts,st->pct", responses, products)
         flat = responses.reshape(-1, len(products)) @ products
         return flat.reshape(*responses.shape[:2], products.shape[1])
+
+    def summed(self, factors: Array, candidates: Indices) -> Array:
+        """Sum the responses times (parameters, candidates, traces), to give (traces, samples)."""
+        return np.tensordot(factors, self.of(candidates), ((0, 1), (0, 1)))
+
+    def scatter(self, moments: Array, candidates: Indices) -> Array:
+        """Sum the responses' outer products, times (candidates, parameters, parameters)."""
+        responses = self.of(candidates).swapaxes(0, 1)
+        return np.tensordot(responses, moments @ responses, ((0, 1), (0, 1)))
 
     def mixed(self, mixtures: Array) -> MixedMatches:
         """Prepare to give linear mixtures of each zone's matches, (zones, mixtures, parameters)."""
@@ -116,6 +127,23 @@ class StepBasis(ZoneBasis):
         match -= products.take(upper, axis=1)
         return match
 
+    def summed(self, factors: Array, candidates: Indices) -> Array:
+        from scipy import sparse
+
+        ends, count = self._ends[:, candidates].T.ravel(), len(candidates)
+        columns = np.tile([-1.0, 1.0], count), ends, 2 * np.arange(count + 1)
+        signs = sparse.csc_array(columns, shape=(len(self.grid.edges), count))
+        return np.tensordot([signs @ each for each in factors], self.responses, ((0, 1), (0, 1)))
+
+    def scatter(self, moments: Array, candidates: Indices) -> Array:
+        steps, (upper, lower) = self.responses, self._ends[:, candidates]
+        pairs = np.zeros((steps.shape[1], steps.shape[1], *moments.shape[1:]))
+        for one, other in ((upper, lower), (lower, upper)):
+            np.add.at(pairs, (one, one), moments)
+            np.subtract.at(pairs, (one, other), moments)
+        flat = steps.reshape(-1, steps.shape[2])
+        return flat.T @ pairs.transpose(2, 0, 3, 1).reshape(len(flat), -1) @ flat
+
     def mixed(self, mixtures: Array) -> MixedMatches:
         return partial(self._mixed_matches, mixtures)
 
@@ -123,6 +151,8 @@ class StepBasis(ZoneBasis):
         tops, bases = products[:, self.grid.top_edges], products[:, self.grid.base_edges]
         matches = (bases[:, diagonal.bases] - tops[:, diagonal.tops]).swapaxes(0, 1)
         own = mixtures[diagonal.candidates]
+        if own.shape[1:] == (1, 1):
+            return np.multiply(matches, own, out=matches)
         return own * matches if len(products) == 1 else own @ matches
 
 
