@@ -12,6 +12,7 @@ def smoothed_covariance(scatter: Array, stacks: int = 1, stationarity: float = 0
 
     With a `stationarity` of 1 the result is the same at all times.
     """
+    scatter = scatter * np.tile(_taper(len(scatter) // stacks), (stacks, stacks))
     stationary = _along_diagonals(scatter, stacks)
     variance = np.diag(scatter).reshape(stacks, -1)
     power = (variance / variance.mean(axis=1, keepdims=True)).mean(axis=0)
@@ -23,6 +24,16 @@ def smoothed_covariance(scatter: Array, stacks: int = 1, stationarity: float = 0
     smooth = envelope * _along_diagonals(scatter / envelope, stacks)
     smooth += TUNING.sample_covariance * (scatter - smooth)
     return stationarity * stationary + (1 - stationarity) * smooth
+
+
+def _taper(samples: int) -> Array:
+    """Fade out the long lags of a long window, which hold only the sample's own noise.
+
+    That noise would make other traces look too loud, and so every one of them a little like a zone.
+    Neighbours add that up to a certainty.
+    """
+    slope = max(1 / TUNING.longest_lag - 1 / samples, 0)
+    return linalg.toeplitz(np.maximum(1 - slope * np.arange(samples), 0))
 
 
 def _along_diagonals(scatter: Array, stacks: int) -> Array:

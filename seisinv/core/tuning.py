@@ -56,6 +56,8 @@ class Tuning:
     """The usual spread counts as this many traces."""
     envelope_samples: float = 2.0
     """The sd of the smoothing of the covariance's level over time."""
+    longest_lag: int = 64
+    """A longer window's covariance is tapered, as if learned from stretches of so many samples."""
     top_sd_periods: float = 0.0625
     """How far a tied top may lie from the seismic's, at a well and the traces beside it."""
 
