@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from seisinv.config.parsing import format_yaml
 from seisinv.config.schema import Settings
@@ -15,6 +14,7 @@ from seisinv.config.values import Source
 from seisinv.config.version import FORMAT_VERSION, __version__
 from seisinv.errors import OutputError
 from seisinv.io.files import STANDARD_INPUT, is_stream, label
+from seisinv.io.records import matrix_bytes
 from seisinv.io.runs.fingerprint import SMALL_FILE_BYTES, Fingerprint, State
 from seisinv.io.runs.folder import OutputFolder, read_manifest
 from seisinv.io.runs.manifest import relative_path
@@ -53,7 +53,7 @@ def config_text(settings: Settings, folder: OutputFolder, command: str, inputs: 
         if source.path:
             shutil.copyfile(source.path, file)
         else:
-            np.savetxt(file, source.value.reshape(len(source.value), -1), fmt="%s")
+            file.write_bytes(matrix_bytes(source.value.reshape(len(source.value), -1)))
         files[file.name] = _used(file, None)
         return file.name
 

@@ -100,6 +100,14 @@ def csv_pieces(blocks: Iterable[Columns]) -> Iterator[bytes]:
     return (csv_bytes(block, header=index == 0) for index, block in enumerate(blocks))
 
 
+def matrix_bytes(values: NDArray[Any]) -> bytes:
+    """Rows of numbers with spaces between them, and every digit."""
+    import polars as pl
+
+    rows = pl.Series(values).cast(pl.Array(pl.String, values.shape[1])).arr.join(" ")
+    return "".join(f"{row}\n" for row in rows).encode()
+
+
 def json_bytes(columns: Columns) -> bytes:
     """One object a line. Missing and infinite values are `null`."""
     return _frame(columns).write_ndjson().encode()
