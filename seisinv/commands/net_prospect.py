@@ -79,7 +79,7 @@ def prospect_of_zone(
     mapped = replace(sand, job=zone.job, survey=zone.survey, ranges=zone.ranges)
     result = appraise(model, mapped, basis, options, context.stage(2, 3))
     result.learned = mapping.learned
-    result.digest |= mapping.blind_test() | {"net_sand_in": "zone", "zone_velocity": model.velocity}
+    result.digest |= mapping.for_digest() | {"net_sand_in": "zone", "zone_velocity": model.velocity}
     for well, found in zip(options.wells, result.digest["well_findings"], strict=True):
         if well.number in logged:
             found["sand_m"] = to_metres(logged[well.number], options.velocity)

@@ -23,12 +23,12 @@ def prospect(
     mapping, mapped = mapped_zone(model, survey, options, context.stage(0, 2))
     result = appraise(model, mapped, basis, options, context.stage(1, 2))
     result.learned = mapping.learned
-    result.digest |= mapping.blind_test()
+    result.digest |= mapping.for_digest()
     return result
 
 
 def _checked_mapping(model: Model, survey: Survey, context: Context) -> Mapping:
-    mapping = map_zones(model, survey, context)
+    mapping = map_zones(model, survey, context, is_joint=True)
     if reason := why_no_maps(mapping.scoring):
         raise ModelError(f"No volume and no sites. {reason}")
     if mapping.study is None or mapping.study.learned is None:

@@ -50,7 +50,7 @@ def _run(job: "ZonesJob", mapping: Mapping, context: Context) -> Outcome:
     survey = survey.with_attached(BINS, Bins(usable))
     outcome = run(job, survey, context.stage(1, 2) if mapping.study else context)
     with_totals(outcome["digest"], job.model, mapping.scoring, recorded)
-    outcome["digest"] |= mapping.blind_test()
+    outcome["digest"] |= mapping.for_digest()
     if job.model.classes[0].name is not None:
         outcome["digest"]["paying_classes"] = job.model.paying_classes
     return outcome

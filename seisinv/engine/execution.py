@@ -58,6 +58,11 @@ class Execution:
         """Give this machine's threads, for work whose inputs are too large to send to a cluster."""
         return Execution(self.workers)
 
+    def report(self, share: float, traces: int) -> None:
+        """Report work that is no pass over the traces, such as learning, as a share of them."""
+        if self.progress is not None:
+            self.progress(int(share * traces), traces)
+
     def counting(self, total: int) -> "Execution":
         """For a pass over `total` traces, whose progress is then reported. With 0, none is."""
         progress, done = self.progress, 0

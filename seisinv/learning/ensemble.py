@@ -38,7 +38,8 @@ class Differences(NamedTuple):
     states: TraceTable
     """The lead's probabilities of states, and what the mixture takes from them and adds."""
     scores: TraceTable
-    """What is added to each of a member's `SCORE_KNOTS` to give its score in the mixture."""
+    """What is added to each of a member's `SCORE_KNOTS` to give its score in the mixture.
+    It is empty unless joint draws were asked for."""
 
 
 @dataclass(frozen=True)
@@ -136,24 +137,30 @@ class Ensemble:
         return states[patch.traces[patch.is_live] == row][0]
 
     def differences(
-        self, part: int, lead: Scoring, folder: Path | None, execution: Execution
+        self, part: int, lead: Scoring, folder: Path | None, execution: Execution, is_joint: bool
     ) -> Differences:
-        """Compare the members with the lead, at the nodes around an input's selected traces."""
+        """Compare the members with the lead, at the nodes around an input's selected traces.
+
+        Only joint draws need the members' scores.
+        """
         nodes, count = self.nodes(part), len(lead.zones.thicknesses)
-        widths = 3 * count, len(self.members) * len(SCORE_KNOTS)
+        widths = 3 * count, len(self.members) * len(SCORE_KNOTS) * is_joint
         states, scores = (TraceTable(nodes.count, 1 + each, folder) for each in widths)
         by_pay = np.argsort(lead.pay_of_states, stable=True)
-        for tile in nodes.tiles_for(self.survey.parts[part].rows, count * len(self.members)):
+        tiles = nodes.tiles_for(self.survey.parts[part].rows, widths[0])
+        for number, tile in enumerate(tiles):
+            done = (part + number / len(tiles)) / len(self.survey.parts)
+            execution.report(done, len(self.survey))
             patch = self._patch(nodes, tile, [])
             if not (kept := tile.core & patch.is_live).any():
                 continue
-            each = self._of_members(nodes, patch, execution)[:, kept[patch.is_live]]
-            change = np.hstack(
-                Change.between(self._mapped(nodes, patch, lead)[kept], each.mean(axis=0))
-            )
-            offsets = scores_in_mixture(each[..., by_pay]) - SCORE_KNOTS
-            for table, values in ((states, change), (scores, np.hstack(list(offsets)))):
-                table[tile.traces[kept]] = np.column_stack([np.ones(len(values)), values])
+            each = self._of_members(nodes, patch, execution.local())[:, kept[patch.is_live]]
+            change = Change.between(self._mapped(nodes, patch, lead)[kept], each.mean(axis=0))
+            is_known = np.ones((kept.sum(), 1))
+            states[tile.traces[kept]] = np.hstack([is_known, *change])
+            if is_joint:
+                offsets = scores_in_mixture(each[..., by_pay]) - SCORE_KNOTS
+                scores[tile.traces[kept]] = np.hstack([is_known, *offsets])
         return Differences(nodes, states, scores)
 
 

@@ -1,6 +1,6 @@
 """Predict each well from a map that was learned and made without it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,12 +20,12 @@ Relearn = Callable[[ZoneProblem], tuple[Member, ...]]
 
 def blind_wells(
     ensemble: Ensemble, relearn: Relearn | None, execution: Execution
-) -> tuple[BlindWell, ...]:
+) -> Iterator[BlindWell]:
     """Leave the wells out in up to four groups, and learn again from the start for each.
 
     The only well with a zone cannot be left out of learning, and is just not pinned.
     """
-    problem, wells, found = ensemble.problem, [each.well for each in ensemble.wells], []
+    problem, wells = ensemble.problem, [each.well for each in ensemble.wells]
     for fold in range(min(len(wells), _MOST_FOLDS)):
         left_out = wells[fold::_MOST_FOLDS]
         places = {(each.part, each.row) for each in left_out}
@@ -41,8 +41,7 @@ def blind_wells(
             fewer = replace(fewer, architecture=members[0].architecture)
             pins = well_traces(fewer, ensemble.survey)
             without = replace(ensemble, problem=fewer, members=members, wells=pins)
-        found += [_predicted(without, each, is_blind, execution) for each in left_out]
-    return tuple(sorted(found))
+        yield from (_predicted(without, each, is_blind, execution) for each in left_out)
 
 
 def _predicted(

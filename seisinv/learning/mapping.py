@@ -40,12 +40,18 @@ class Mapping(NamedTuple):
         assert self.study and self.study.learned and self.differences
         return JointScores.of(self.study.learned, self.differences[0], seed, draws)
 
-    def blind_test(self) -> dict[str, Any]:
-        """Give a digest's entries on how well the map predicts the wells, if there are any."""
-        if not (self.study and self.study.learned and self.study.learned.blind_wells):
+    def for_digest(self) -> dict[str, Any]:
+        """Give a digest's entries on narrowed ranges, and on how well wells are predicted."""
+        if self.study is None:
             return {}
-        wells, ensemble = self.study.learned.blind_wells, self.study.ensemble
-        return blind.for_digest(wells, ensemble.widening_ms if ensemble else 0.0)
+        problem, learned, ensemble = self.study.problem, self.study.learned, self.study.ensemble
+        entries: dict[str, Any] = {}
+        if problem.search.thickest is not None:
+            entries["searched_ms"] = problem.searched_ms
+        if learned and learned.blind_wells:
+            widening_ms = ensemble.widening_ms if ensemble else 0.0
+            entries |= blind.for_digest(learned.blind_wells, widening_ms)
+        return entries
 
 
 def is_survey(model: Model, survey: Survey) -> bool:
@@ -56,20 +62,22 @@ def is_survey(model: Model, survey: Survey) -> bool:
     return has_company and not len(model.linear.null_space)
 
 
-def map_zones(model: Model, survey: Survey, context: Context) -> Mapping:
+def map_zones(model: Model, survey: Survey, context: Context, is_joint: bool = False) -> Mapping:
+    """Prepare to score every trace and, with `is_joint`, to draw all of their errors together."""
     survey = needing_zone(model, survey)
     if not is_survey(model, survey):
         return Mapping(Scoring.alone(model), survey)
     from seisinv.learning.ensemble import MixedMessages
     from seisinv.learning.study import study
 
-    found = study(model, survey, context)
+    found = study(model, survey, context.stage(0, 3))
     smoother, ensemble = found.smoother, found.ensemble
-    scoring, lead = smoother.scoring, smoother.messages(context.execution)
+    scoring, lead = smoother.scoring, smoother.messages(context.stage(1, 3).execution)
     if ensemble is None:
         return Mapping(scoring, smoother.survey.with_attached(MESSAGES, lead), found)
+    execution = context.stage(2, 3).execution
     differences = [
-        ensemble.differences(part, scoring, smoother.folder, context.execution.local())
+        ensemble.differences(part, scoring, smoother.folder, execution, is_joint)
         for part in range(len(survey.parts))
     ]
     mixed = MixedMessages(

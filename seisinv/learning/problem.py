@@ -81,6 +81,16 @@ class ZoneProblem:
         return self.search.grid(self.edges)
 
     @property
+    def searched_ms(self) -> dict[str, list[float]]:
+        """The ends of the grid's tops, bases and thicknesses, counted as the ranges are."""
+        grid, start = self.grid, self.model.axis.start_ms
+        return {
+            "top": self.edges.top(grid.tops[[0, -1]], start).tolist(),
+            "base": self.edges.base(grid.bases[[0, -1]], start).tolist(),
+            "thickness": (self.edges.step * grid.thicknesses[[0, -1]]).tolist(),
+        }
+
+    @property
     def _most_with_type_log(self) -> float:
         """The most candidates whose responses to a type log can be held."""
         samples = (self.crop.stop - self.crop.start) * self.crop.stacks

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,12 +15,13 @@ from seisinv.learning.architectures import trials_of, ways_of_thinning
 from seisinv.learning.ensemble import Ensemble
 from seisinv.learning.leave_out import blind_wells
 from seisinv.learning.members import learn_members, stated_members
+from seisinv.learning.narrowing import narrowed
 from seisinv.learning.problem import ZoneProblem
 from seisinv.learning.sample import Sample
 from seisinv.learning.seams import seam_in
 from seisinv.learning.smoother import LateralSmoother
 from seisinv.learning.wells import well_traces
-from seisinv.model.learned import Learned, Member
+from seisinv.model.learned import BlindWell, Learned, Member
 from seisinv.model.model import Model
 from seisinv.survey.layout import Survey
 
@@ -51,7 +53,8 @@ class Study:
 def study(model: Model, survey: Survey, context: Context) -> Study:
     """Learn from a survey, or take what was stored for it, and prepare to score all its traces."""
     survey = survey.aligned()
-    problem, traces = ZoneProblem.of(model, survey), sum(len(p.rows) for p in survey.unselected)
+    problem = narrowed(ZoneProblem.of(model, survey), survey)
+    traces = sum(len(part.rows) for part in survey.unselected)
     if traces < _SAMPLE_TRACES:
         problem = problem.refined(problem.scoring(), _SAMPLE_SCORES / max(traces, _TRIAL_TRACES))
     size = int(np.clip(_SAMPLE_SCORES / len(problem.grid), 150, _SAMPLE_TRACES))
@@ -61,7 +64,7 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
     if len(sample) >= FEWEST_TRACES:
         key, learned = _key(problem, sample), model.learned
         if learned is None or learned.key != key or not learned.members:
-            learned = _learn(problem, survey, sample, key, context.execution.local())
+            learned = _learn(problem, survey, sample, key, context.execution)
         problem, fitted = replace(problem, architecture=learned.architecture), learned.parameters
         slack_ms = problem.operator.period_ms / 10 + learned.thickness_sd_ms
         fault = fault or learned.fault or blind.contradiction(learned.blind_wells, slack_ms)
@@ -82,8 +85,10 @@ def study(model: Model, survey: Survey, context: Context) -> Study:
 
 
 def _learn(
-    problem: ZoneProblem, survey: Survey, sample: Sample, key: str, execution: Execution
+    problem: ZoneProblem, survey: Survey, sample: Sample, key: str, given: Execution
 ) -> Learned:
+    execution, report = given.local(), partial(given.report, traces=len(survey))
+    report(0.0)
     model, pairs = problem.model, sample.pairs(problem.model, survey)
     reach = lateral.background_reach(problem, sample, pairs)
     independent, fitted = reach.independent(sample), problem.initial.parameters()
@@ -97,6 +102,7 @@ def _learn(
     if model.learns:
         trials = trials_of(problem, survey, some, independent, TUNING.trial_rounds, execution)
         trials[:1] = ways_of_thinning(trials[0], execution)
+        report(0.25)
         best = trials[0]
         problem, start = best.problem, best.found.parameters
         whole = best.training._replace(
@@ -105,6 +111,7 @@ def _learn(
         )
         fitted = problem.in_ms(fit(problem.initial, whole, TUNING.final_rounds, start).parameters)
         members = learn_members(trials, sample, reach, TUNING.members, execution)
+        report(0.5)
     scoring = problem.scoring(fitted)
     sd_ms = lateral.thickness_sd_ms(scoring.zones, scoring.centred(some), problem.edges.step)
     if not model.learns:
@@ -112,6 +119,12 @@ def _learn(
     measured = lateral.measure(scoring, survey, reach, pairs)
     couples = measured if model.couples else None
     ensemble = Ensemble(problem, survey, members, couples, well_traces(problem, survey))
+    seam = seam_in(survey, problem.operator.period_ms)
+    fault = seam or faults.rival(problem, sample, independent)
+    predicted: list[BlindWell] = []
+    for each in blind_wells(ensemble, relearn if model.learns else None, execution):
+        predicted.append(each)
+        report(0.5 + 0.5 * len(predicted) / len(ensemble.wells))
     return Learned(
         key,
         len(sample),
@@ -120,9 +133,9 @@ def _learn(
         fitted,
         measured,
         sd_ms,
-        seam_in(survey, problem.operator.period_ms) or faults.rival(problem, sample, independent),
+        fault,
         members,
-        blind_wells(ensemble, relearn if model.learns else None, execution),
+        tuple(sorted(predicted)),
     )
 
 

@@ -58,6 +58,8 @@ class ZoneSearch:
     presence_is_stated: bool = False
     thickness: Moments | Span | None = None
     """A stated prior: normal, or even over a span."""
+    thickest: float | None = None
+    """A survey with wide ranges leaves out the zones that are thicker than this."""
 
     def stated_thickness(self, thicknesses: Array) -> Array | None:
         """The probability of each of a grid's thicknesses, given in the axis's unit."""
@@ -88,7 +90,8 @@ class ZoneSearch:
             )
         remedy = "Narrow zones.top and zones.base, or follow a horizon."
         limits.require_within(size, limits.CANDIDATES, "Candidate zones", remedy)
-        return ZoneGrid(edges.tops_within(self.top), edges.bases_within(self.base))
+        thickest = None if self.thickest is None else round(self.thickest / edges.step)
+        return ZoneGrid(edges.tops_within(self.top), edges.bases_within(self.base), thickest)
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ class Limits(NamedTuple):
     bases: list[int]
     corners: Indices
     """The candidates that lie on both."""
+    thicknesses: list[int]
+    """The last one, if the ranges would allow thicker zones."""
 
 
 class ZoneGrid:
@@ -47,12 +49,16 @@ class ZoneGrid:
     751
     """
 
-    def __init__(self, tops: range, bases: range) -> None:
-        self.tops = np.arange(tops.start, min(tops.stop, bases.stop - 1))
-        self.bases = np.arange(max(bases.start, tops.start + 1), bases.stop)
+    def __init__(self, tops: range, bases: range, thickest: int | None = None) -> None:
+        """Zones thicker than `thickest` are left out, and so are the edges that only they have."""
+        most = bases.stop - 1 - tops.start
+        self._is_capped = thickest is not None and thickest < most
+        most = min(most, thickest or most)
+        self.tops = np.arange(max(tops.start, bases.start - most), min(tops.stop, bases.stop - 1))
+        self.bases = np.arange(max(bases.start, tops.start + 1), min(bases.stop, tops.stop + most))
         self._fixed_top, self._fixed_base = len(tops) == 1, len(bases) == 1
         thinnest = max(1, self.bases[0] - self.tops[-1])
-        self.thicknesses = np.arange(thinnest, self.bases[-1] - self.tops[0] + 1)
+        self.thicknesses = np.arange(thinnest, most + 1)
         self.edges = np.union1d(self.tops, self.bases)
         self.top_edges = self._among_edges(self.tops)
         self.base_edges = self._among_edges(self.bases)
@@ -92,7 +98,7 @@ class ZoneGrid:
 
     @cached_property
     def numbers(self) -> Indices:
-        """The candidate at each (top, base), or −1 where the base would lie above the top."""
+        """The candidate at each (top, base), or −1 where there is none."""
         numbers = np.full((len(self.tops), len(self.bases)), -1)
         numbers[self.top_index, self.base_index] = np.arange(len(self))
         return numbers
@@ -102,7 +108,7 @@ class ZoneGrid:
         tops = [] if self._fixed_top else sorted({0, len(self.tops) - 1})
         bases = [] if self._fixed_base else sorted({0, len(self.bases) - 1})
         corners = self.numbers[tops][:, bases]
-        return Limits(tops, bases, corners[corners >= 0])
+        return Limits(tops, bases, corners[corners >= 0], [-1] if self._is_capped else [])
 
     def pieces(self, traces: int) -> Iterator[slice]:
         """Split traces into runs that fit the cache, unless that makes numpy's rows too short."""

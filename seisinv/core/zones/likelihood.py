@@ -161,7 +161,7 @@ class ZoneLikelihood:
     def edge_precision(self) -> float:
         """The precision of a base, in edges: the squared separation of adjacent ones."""
         upper, lower = self.grid.numbers[:, :-1].ravel(), self.grid.numbers[:, 1:].ravel()
-        pairs = np.flatnonzero(upper >= 0)
+        pairs = np.flatnonzero(np.minimum(upper, lower) >= 0)
         if not len(pairs):
             return 1.0
         pairs = pairs[:: 1 + len(pairs) // 200]

@@ -162,6 +162,7 @@ class ZoneModel:
         p_no_zone, p_zone, log_evidence = self._presence(sums.log_likelihood, absence, messages)
         top, base, by_class = (_in_double(each) for each in (sums.top, sums.base, sums.by_class))
         on_limits = top[limits.tops].sum(axis=0) + base[limits.bases].sum(axis=0) - sums.on_corners
+        on_limits += by_class[:, limits.thicknesses].sum(axis=(0, 1))
         return ZonePosterior(
             grid=self.grid,
             p_zone=p_zone,

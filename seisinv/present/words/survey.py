@@ -37,7 +37,7 @@ def findings(result: Inversion) -> list[str]:
             area = f", an area of {short(digest['invest_area_m2'] / 1e6)} km²"
         lines.append(f"Investing is worthwhile at {_share(digest, 'invest_traces')}{area}.")
     if "zone_traces" in digest:
-        lines += [_thickness(result), *_totals(result), *_blind_test(digest)]
+        lines += [_thickness(result), *_totals(result), *_searched(digest), *_blind_test(digest)]
     if isinstance(result, NetResult):
         lines += [net.over_survey(result), *_totals(result), *net.blind_test(digest)]
     return [*lines, _fit(result)]
@@ -74,6 +74,16 @@ def _totals(result: Inversion) -> list[str]:
             f"{' × '.join(f'{side:.3g}' for side in digest['bin_m'])} m{rest}."
         )
     return lines
+
+
+def _searched(digest: dict[str, Any]) -> list[str]:
+    if (ranges := digest.get("searched_ms")) is None:
+        return []
+    (first, last), thickest = ranges["top"], ranges["thickness"][1]
+    return [
+        f"The ranges are wide, and a sample of the traces narrowed them: to tops from {first:g} "
+        f"to {last:g} ms, and zones up to {thickest:g} ms thick."
+    ]
 
 
 def _blind_test(digest: dict[str, Any]) -> list[str]:
@@ -122,8 +132,11 @@ def warnings(result: Inversion) -> list[str]:
             f"(model_rejected).{unadvised} {_CHECK_TRACES if are_few else _CHECK_MODEL}"
         )
     if at_edge := digest.get("edge_traces"):
+        remedy = "Widen zones.top and zones.base."
+        if "searched_ms" in digest:
+            remedy = "Set zones.top and zones.base around their zones, or follow a horizon."
         lines.append(
             f"At {at_edge:,} of {digest['live_traces']:,} traces the zone lies at a limit of its "
-            f"search range (p_edge > {EDGE_LIMIT}).{unadvised} Widen zones.top and zones.base."
+            f"search range (p_edge > {EDGE_LIMIT}).{unadvised} {remedy}"
         )
     return lines
