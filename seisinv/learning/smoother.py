@@ -100,7 +100,7 @@ class TileWork:
         core = self.tile.core
         states = self.of_states(by_state, self.log_prior, self.known)[core]
         tops = self.of_tops.messages(by_top, {})
-        tops.reshape(-1, tops.shape[2])[list(self.known)] = 0
+        tops[np.unravel_index(np.array(list(self.known), int), core.shape)] = 0
         tops = np.exp(tops[core] - tops[core].max(axis=1, keepdims=True))
         return Rows(self.part, self.tile.traces[core], np.hstack([states, tops]))
 

@@ -74,7 +74,7 @@ class Coupling:
         local = np.float32(self.power) * log_likelihood
         np.exp(local.clip(_FAINTEST, 0, out=local), out=local)
         for cell, states in known.items():
-            local.reshape(-1, len(states))[cell] = states + np.exp(_FAINTEST)
+            local[np.unravel_index(cell, local.shape[:2])] = states + np.exp(_FAINTEST)
         if len(self.transitions) == 1:
             messages = np.log(_along_rows(local, self.transitions[0]))
         else:
