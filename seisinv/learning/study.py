@@ -94,10 +94,10 @@ def _learn(
     independent, fitted = reach.independent(sample), problem.initial.parameters()
     some = sample.some(_TRIAL_TRACES)
 
-    def relearn(fewer: ZoneProblem) -> tuple[Member, ...]:
+    def relearn(fewer: ZoneProblem, threads: Execution) -> tuple[Member, ...]:
         fewest = sample.some(_BLIND_TRACES)
-        trials = trials_of(fewer, survey, fewest, independent, _BLIND_ROUNDS, execution)
-        return learn_members(trials, sample, reach, _BLIND_MEMBERS, execution)
+        trials = trials_of(fewer, survey, fewest, independent, _BLIND_ROUNDS, threads)
+        return learn_members(trials, sample, reach, _BLIND_MEMBERS, threads)
 
     if model.learns:
         trials = trials_of(problem, survey, some, independent, TUNING.trial_rounds, execution)
