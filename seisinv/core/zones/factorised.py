@@ -32,6 +32,10 @@ class FactorisedSums:
         return is_box and is_fixed and np.allclose(by_zone * len(by_zone), 1, rtol=1e-12, atol=0)
 
     def __call__(self, evidence: Evidence) -> ZoneSums:
+        runs = list(pieces(len(evidence), 2 * len(self._likelihood.grid.edges), 1000))
+        return ZoneSums.joined([self._sums(evidence[some]) for some in runs or [slice(None)]])
+
+    def _sums(self, evidence: Evidence) -> ZoneSums:
         likelihood, grid = self._likelihood, self._likelihood.grid
         factors = np.einsum("p,pet->et", likelihood.contrast.mean, evidence.whitened.products)
         low, high = factors.min(axis=0), factors.max(axis=0)

@@ -58,6 +58,11 @@ class ZoneSums:
     log_likelihood: Array
     """The log-likelihood of the trace alone, given a zone."""
 
+    @classmethod
+    def joined(cls, parts: list["ZoneSums"]) -> "ZoneSums":
+        names = [each.name for each in fields(cls)]
+        return cls(*(np.concatenate([vars(p)[name] for p in parts], -1) for name in names))
+
     def put(self, traces: slice | Indices, part: "ZoneSums") -> None:
         for name, values in vars(part).items():
             getattr(self, name)[..., traces] = values
@@ -234,8 +239,7 @@ class ZoneWeights:
             self._sums(evidence[some], messages and messages.only(some))
             for some in self.pieces(len(evidence))
         ]
-        names = [each.name for each in fields(ZoneSums)]
-        return ZoneSums(*(np.concatenate([vars(p)[name] for p in parts], -1) for name in names))
+        return ZoneSums.joined(parts)
 
     def _sums(self, evidence: Evidence, messages: Messages | None) -> ZoneSums:
         grid, count = self._grid, len(evidence)
