@@ -156,6 +156,7 @@ class PosteriorJob(Job):
         if "residual" not in self._options.cubes:  # That is a small difference of large numbers.
             job._mean = ProfileMean(self.linear, self._computed, is_single=True)
             job._single_whitening = self.linear.single_whitening
+            job.reads_single = job._single_whitening is not None
         return job
 
     def variance_reduction(self) -> dict[str, float]:

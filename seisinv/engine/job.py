@@ -41,6 +41,8 @@ class Job:
     """A command's work. It is built once, never changed, and shared by all workers."""
 
     skips_constant = False
+    reads_single = False
+    """Whether its batches may be in single precision."""
 
     def __init__(self, model: Model) -> None:
         self.model, self.axis, operator = model, model.axis, model.operator

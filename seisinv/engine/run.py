@@ -76,7 +76,7 @@ def run(job: Job, survey: Survey, context: Context, quicker: Job | None = None) 
         sinks.append(details)
     solve = job.with_details if few else quicker or job
     execution = context.execution.counting(0 if few else len(survey))
-    run_pass(solve, _blocks(job, survey), sinks, execution, job.skips_constant)
+    run_pass(solve, _blocks(quicker or job, survey), sinks, execution, job.skips_constant)
 
     if folder and grids:
         grids.write(folder, context.execution.workers)
@@ -134,7 +134,7 @@ def mapped_lattice(survey: Survey) -> Lattice | None:
 def _blocks(job: Job, survey: Survey) -> Iterator[Block]:
     for part in survey.parts:
         size = block_size(job.values_per_trace + part.extent.relief)
-        yield from blocks_of(survey, part, job.model.mean, size)
+        yield from blocks_of(survey, part, job.model.mean, size, job.reads_single)
 
 
 class _Replay:

@@ -140,7 +140,9 @@ def _destination(survey: Survey, part: Part) -> Destination:
     )
 
 
-def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> Iterator[Block]:
+def blocks_of(
+    survey: Survey, part: Part, background: Background, size: int, is_single: bool = False
+) -> Iterator[Block]:
     """The part's traces in file order, at most `size` at a time."""
     to, file = _destination(survey, part), part.file
     for start in range(0, len(part.rows), size):
@@ -156,7 +158,7 @@ def blocks_of(survey: Survey, part: Part, background: Background, size: int) -> 
             header_rows=file.segy.rows(some.rows) if file.segy else some.rows,
             status=some.status,
             origin_ms=some.origin_ms(slice(None)),
-            windows=Windows.of(placed, survey.frame.samples, survey.needed),
+            windows=Windows.of(placed, survey.frame.samples, survey.needed, is_single),
             read_mean=read_mean,
             level_variance=background.level_variance(file, some.rows),
             attached={name: find(to.part, placed.rows) for name, find in survey.attached.items()},

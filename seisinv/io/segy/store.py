@@ -56,6 +56,8 @@ class SegyStore:
     is_weighted: bool = False
     """Whether each trace is to be multiplied by 2⁻ᴺ, with N from its header."""
     placement: Placement = Placement()
+    keeps_single: bool = False
+    """Whether four-byte IEEE floats are given as they are, and not in double precision."""
 
     @property
     def record(self) -> np.dtype[np.void]:
@@ -81,8 +83,9 @@ class SegyStore:
         raw = windows(records["samples"], rows, first, width)
         if self.is_ibm:
             return floats.decode(raw, "ibm")
+        is_single = self.keeps_single and self.sample_type.endswith("f4") and not self.is_weighted
         with np.errstate(invalid="ignore"):
-            values = raw.astype(np.float64)
+            values: Array = raw.astype(np.float32 if is_single else np.float64)
         if self.is_weighted:
             fields = header_type(self.order, records.itemsize, weight=STANDARD["weight"])
             values *= 0.5 ** records.view(fields)["weight"][rows, None]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from seisinv.survey.stacks.shifts import ShiftedStore, measure_shift
 
 _TOLERANCE = 1e-6
 """In samples: times this close are the same."""
-_VALUES_AT_ONCE = 2**16
-"""Of one stack. So few are still in the processor's cache when they are put in their place."""
 _SAMPLED_VALUES, _FEWEST_SAMPLED = 40_000, 24
 """The samples of each stack, and the fewest traces, in which a shift is measured."""
 
@@ -42,26 +39,11 @@ class StackStore:
     stacks: tuple[Store, ...]
 
     def cut(self, rows: Indices, first: Indices, width: int) -> Cut:
-        step = max(1, _VALUES_AT_ONCE // width)
-        pieces = [
-            _Piece(some, number, stack.cut(rows[some], first[some], width))
-            for some in (slice(start, start + step) for start in range(0, len(rows), step))
-            for number, stack in enumerate(self.stacks)
-        ]
-        return partial(_side_by_side, pieces, (len(rows), len(self.stacks), width))
+        return partial(_side_by_side, [each.cut(rows, first, width) for each in self.stacks])
 
 
-class _Piece(NamedTuple):
-    traces: slice
-    stack: int
-    read: Cut
-
-
-def _side_by_side(pieces: list[_Piece], shape: tuple[int, int, int]) -> Array:
-    values = np.empty(shape)
-    for piece in pieces:
-        values[piece.traces, piece.stack] = piece.read()
-    return values.reshape(len(values), -1)
+def _side_by_side(reads: list[Cut]) -> Array:
+    return np.hstack([read() for read in reads])
 
 
 def join_stacks(files: Sequence[TraceFile], align: bool) -> TraceFile:
