@@ -16,6 +16,7 @@ from seisinv.core.zones.prior import Fill
 from seisinv.core.zones.weights import Messages
 from seisinv.model.axis import EdgeAxis
 from seisinv.model.model import Model
+from seisinv.model.operators import WaveletOperator
 from seisinv.survey.blocks import Batch
 
 MESSAGES = "messages"
@@ -78,10 +79,20 @@ class Scoring:
         return max(float(np.quantile(each.separation, 0.9)) for each in self.zones.likelihoods)
 
     @property
+    def places(self) -> float:
+        """How many stretches of half a period the prior of the top covers on a survey."""
+        assert isinstance(self.model.operator, WaveletOperator)
+        top = self.zones.prior.top / self.zones.prior.top.sum()
+        return float(2 * self.edges.step / (top @ top) / self.model.operator.period_ms)
+
+    @property
     def says_little(self) -> bool:
-        """Whether the prior would decide, whatever the data. Learning needs the clearer zone."""
-        least = 2.0 if self.is_continuous else 1.0
-        return not self.zones.likelihood.is_constrained and self.separation < least
+        """Whether the prior would decide, whatever the data.
+
+        Learning needs the clearer zone, and the more so the more places it could be in.
+        """
+        least = 2 * np.sqrt(max(np.log(self.places), 1)) if self.is_continuous else 1.0
+        return not self.zones.likelihood.is_constrained and bool(self.separation < least)
 
     @property
     def values_per_trace(self) -> int:
