@@ -64,7 +64,7 @@ survey: setup
 		report "$(SURVEY)" --title "The channel sand of the demo survey"
 
 test: $(VENV)/with-tools
-	$(BIN)/python -m pytest -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(VENV)/with-tools
 	$(BIN)/ruff check .
