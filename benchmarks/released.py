@@ -4,10 +4,26 @@ import json
 import subprocess
 import sys
 
-from benchmarks.common import FIELD, ROOT, field_cube, heading, in_turns, machine, row, run_parts
+import numpy as np
+
+from benchmarks.common import (
+    CROSSLINES,
+    FIELD,
+    ROOT,
+    field_cube,
+    field_model,
+    field_traces,
+    heading,
+    in_turns,
+    machine,
+    row,
+    run_parts,
+    write_cube,
+)
 
 RELEASE = "f8a1c9d"
-WIDE_ZONES = {"top": [100, 1364], "base": [104, 1368], "contrast": -0.2}
+WIDE_ZONES = {"top": [100, 1364], "base": [104, 1368]}
+SAND_CONTRAST = -0.5
 
 
 def check_out(folder):
@@ -40,11 +56,29 @@ def survey(folder):
     compared("`calibrate` and `decide`, 600 × 600", times, 2)
 
 
+def with_sand(path, count):
+    """The same background, with a sand of up to 50 ms on a structure with 100 ms of relief."""
+    model, times, first = field_model(500), 4.0 * np.arange(-25, 525), iter(range(0, count, 10_000))
+
+    def make(traces, rng):
+        i, j = np.divmod(next(first) + np.arange(traces)[:, None], CROSSLINES)
+        top = 700 + 40 * np.sin(j / 90) + 0.2 * i
+        base = top + np.maximum(40 * np.sin(j / 60 + i / 40) + 10, 0)
+        sand = np.clip((times - top) / 4 + 0.5, 0, 1) - np.clip((times - base) / 4 + 0.5, 0, 1)
+        return field_traces(model, traces, rng)[0] + SAND_CONTRAST * sand @ model[0].T
+
+    return write_cube(path, count, make)
+
+
 def wide(folder):
-    cube, config = field_cube(folder / "field.sgy", 50_000, 500), folder / "field.yaml"
-    config.write_text(json.dumps(FIELD | {"zones": WIDE_ZONES}))
-    times = seconds(check_out(folder), f"zones {cube} -c {config}")
-    compared("`zones`, 50,000 × 500, learned and coupled, ranges of 1,264 ms", times, 0.2)
+    trees, config = check_out(folder), folder / "field.yaml"
+    for ground, cube, contrast in (
+        ("a bright sand", with_sand(folder / "sand.sgy", 50_000), SAND_CONTRAST),
+        ("barren", field_cube(folder / "field.sgy", 50_000, 500), -0.2),
+    ):
+        config.write_text(json.dumps(FIELD | {"zones": WIDE_ZONES | {"contrast": contrast}}))
+        times = seconds(trees, f"zones {cube} -c {config}", repeats=2)
+        compared(f"`zones`, 50,000 × 500, ranges of 1,264 ms, {ground}", times, 0.2)
 
 
 if __name__ == "__main__":

@@ -166,5 +166,5 @@ class _Replay:
         job, totals = self._job, Totals()
         run_pass(solve, _blocks(job, self._survey), [sink, totals], Execution(), job.skips_constant)
         before, now = (each.tally.ranges.get("misfit", ()) for each in (self._totals, totals))
-        if len(before) != len(now) or not np.allclose(before, now, rtol=self._tolerance, atol=0):
+        if len(before) != len(now) or not np.allclose(before, now, self._tolerance, atol=1e-30):
             raise InputError("The traces have changed since this result was made. Run it again.")

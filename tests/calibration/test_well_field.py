@@ -10,8 +10,8 @@ from scipy import ndimage
 import seisinv
 from benchmarks import tie_wells
 from seisinv.calibration.priors.lone_well import slow_variance
-from seisinv.calibration.wells import site as well_site
 from seisinv.core.arrays import rms
+from seisinv.survey import picks
 from seisinv.survey.layered import Kriging, flattened
 
 ALONE = {"survey.learn": False, "survey.couple": False}
@@ -48,8 +48,8 @@ def test_kriging_is_conditioning_with_an_unknown_mean():
 
 
 def test_the_background_follows_horizons_and_is_least_sure_far_from_wells(field, cli, monkeypatch):
-    reads, read = [], well_site.read_horizon
-    monkeypatch.setattr(well_site, "read_horizon", lambda *given: reads.append(1) or read(*given))
+    reads, read = [], picks.read_horizon
+    monkeypatch.setattr(picks, "read_horizon", lambda *given: reads.append(1) or read(*given))
     wells = [field.well(place, shift) for place, shift in ((60, 5), (200, -8), (340, 0))]
     fit = seisinv.calibrate(
         field.cube,

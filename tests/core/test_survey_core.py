@@ -13,7 +13,7 @@ from seisinv.core.lateral.coupling import Coupling, Direction, along_columns
 from seisinv.core.lateral.fields import SmoothField
 from seisinv.core.learning.fitting import Training, fit
 from seisinv.core.learning.parameters import Independent, InitialModel
-from seisinv.core.zones.basis import StepBasis
+from seisinv.core.zones.basis import StepBasis, ZoneBasis
 from seisinv.core.zones.grid import ZoneGrid
 from seisinv.core.zones.likelihood import Contrast, ZoneLikelihood
 from seisinv.core.zones.posterior import ZoneModel
@@ -194,3 +194,39 @@ def test_a_field_is_standard_has_its_range_and_joins_across_pieces():
     assert whole.std() == pytest.approx(1, abs=0.02)
     correlations = [np.mean(whole[:, :-lag] * whole[:, lag:]) for lag in range(1, 25)]
     assert 1 + 2 * sum(correlations) == pytest.approx(12, rel=0.08)
+
+
+@pytest.mark.parametrize("thickest", [3, 6, 12, 40])
+@pytest.mark.parametrize("bases", [range(4, 17), range(10, 30)])
+def test_a_capped_grid_holds_just_the_thinner_zones(bases, thickest):
+    grid = ZoneGrid(range(2, 9), bases, thickest)
+    expected = {(top, base) for top in range(2, 9) for base in bases if 0 < base - top <= thickest}
+    assert set(zip(grid.top.tolist(), grid.base.tolist(), strict=True)) == expected
+    assert (set(grid.tops), set(grid.bases)) == (set(grid.top), set(grid.base))
+    assert bool(grid.limits.thicknesses) == (thickest < bases[-1] - 2)
+
+
+def test_a_zone_at_the_cap_lies_on_the_grids_edge():
+    grid = ZoneGrid(range(1, 12), range(2, 20), thickest=5)
+    basis = StepBasis.between_samples(grid, np.eye(20))
+    likelihood = ZoneLikelihood(DataModel(0.01 * np.eye(20)), basis, Contrast.of(1.0))
+    traces = np.zeros((2, 20))
+    traces[0, 5:9] = traces[1, 5:11] = 1
+    found = ZoneModel([likelihood], ZonePrior.even(grid, 0.5)).posterior(
+        likelihood.evidence(traces)
+    )
+    np.testing.assert_allclose(found.p_edge, [0, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize("parameters", [1, 3])
+def test_sums_over_edges_equal_sums_over_candidates(parameters):
+    rng, grid = np.random.default_rng(parameters), ZoneGrid(range(2, 7), range(4, 11))
+    basis = StepBasis(grid, rng.normal(size=(parameters, len(grid.edges), 8)))
+    some = np.append(rng.choice(len(grid), 12, replace=False), grid.none)
+    factors = rng.normal(size=(parameters, len(some), 5))
+    moments, responses = np.einsum("pct,qct->cpq", factors, factors), basis.of(some)
+    for each in (basis, ZoneBasis(grid, basis.of(slice(None)))):
+        expected = np.einsum("pct,pcs->ts", factors, responses)
+        np.testing.assert_allclose(each.summed(factors, some), expected, atol=1e-10)
+        expected = np.einsum("cpq,pcs,qcr->sr", moments, responses, responses)
+        np.testing.assert_allclose(each.scatter(moments, some), expected, atol=1e-10)

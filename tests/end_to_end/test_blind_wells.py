@@ -62,3 +62,12 @@ def test_a_stored_ensemble_that_is_damaged_is_named(blanket):
     file.write_text("\n".join(file.read_text().splitlines()[:-3]))
     with pytest.raises(InputError, match=r"learned\.members"):
         seisinv.zones(blanket.seismic, "run/config.yaml")
+
+
+def test_learning_reports_progress_that_never_falls(demo):
+    reports = []
+    seisinv.calibrate(
+        demo / "survey.sgy", demo / "survey.yaml", progress=lambda *each: reports.append(each)
+    )
+    shares = [done / total for done, total in reports]
+    assert len(shares) > 3 and shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1)

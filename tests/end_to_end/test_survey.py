@@ -300,15 +300,16 @@ def test_synth_is_seeded(demo):
 
 
 def test_a_large_cube_in_single_precision_agrees_with_double(cli):
-    """With one trace too loud for single precision, and one that is muted."""
+    """With one trace too loud for single precision, one too quiet, and one that is muted."""
     traces = zone_traces(np.resize(TOPS, LARGE_CUBE))
     traces[7, 50], traces[9, :35] = 1e30, 0
+    traces[11] *= 1e-28
     write("field.yaml", FIELD)
     write_segy("cube.sgy", traces, 100)
     single = seisinv.posterior("cube.sgy", "field.yaml", cubes=["sd"], out="run", figures=False)
     double = seisinv.posterior("cube.sgy", "field.yaml", cubes=["sd"])
     assert (single["misfit"] != double["misfit"]).mean() > 0.9
-    np.testing.assert_allclose(single["misfit"], double["misfit"], rtol=2e-6)
+    np.testing.assert_allclose(single["misfit"], double["misfit"], rtol=2e-6, atol=1e-30)
     np.testing.assert_array_equal(single["model_rejected"], double["model_rejected"])
     with segyio.open("run/mean.sgy", ignore_geometry=True) as file:
         errors = (file.trace.raw[:] - double.cubes["mean"]) / double.cubes["sd"]

@@ -69,8 +69,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_stacks_side_by_side(form, monkeypatch):
-    monkeypatch.setattr("seisinv.survey.stacks.joining._VALUES_AT_ONCE", 6)
+def test_every_form_gives_the_stacks_side_by_side(form):
     file = opened(FORMS[form](), text={"layout": "columns"})
     assert (file.count, file.samples, file.angles) == (12, 40, (8, 20, 32))
     rows, first = np.array([7, 2]), np.array([5, 9])

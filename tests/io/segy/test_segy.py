@@ -12,6 +12,7 @@ from seisinv.config.schema import Settings
 from seisinv.errors import ConfigError, InputError
 from seisinv.io import cubes
 from seisinv.io.inputs import open_traces
+from seisinv.io.segy import store
 from tests.helpers import read_segy, write, write_segy, zone_traces
 
 TRACES = np.arange(-30.0, 30).reshape(6, 10)
@@ -341,3 +342,11 @@ def test_the_mute_keeps_its_time_under_any_scalar(start_ms, scalar, mute):
     out = rewritten(path, start_ms)
     assert field(out, 113, "h") / max(1, -field(out, 215, "h")) == 120
     assert opened(out)[0].start_ms[0] == start_ms
+
+
+@pytest.mark.parametrize("traces_together", [1, 2, 4])
+def test_headers_read_in_pieces_are_those_read_whole(monkeypatch, traces_together):
+    monkeypatch.setattr(store, "_SCANNED_BYTES", traces_together * TRACE_BYTES)
+    delays = [1000, 1000, 1000, 1000, 1008, 1008]
+    file = opened(write_segy("cube.sgy", TRACES, 2, DelayRecordingTime=delays))[0]
+    assert (file.inline.tolist(), file.start_ms.tolist()) == ([10, 10, 11, 11, 12, 12], delays)
