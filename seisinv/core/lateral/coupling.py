@@ -85,7 +85,7 @@ class Coupling:
         return messages
 
     def __call__(self, log_likelihood: Array, log_prior: Array, known: dict[int, Array]) -> Array:
-        """Give the probabilities of states, from each cell's own likelihood and its messages."""
+        """Give the probabilities of states, from the arguments of `messages` and a prior."""
         logs = self.messages(log_likelihood, known)
         logs += np.float32(self.own_power) * log_likelihood
         logs += log_prior.astype(np.float32)

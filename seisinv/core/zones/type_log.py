@@ -193,10 +193,11 @@ class TypeLogOperator:
     def responses(self, jumps: Array) -> Array:
         """Turn (profiles, thicknesses, parameters, lags) into (profiles, candidates, samples)."""
         flat = jumps.reshape(*jumps.shape[:2], -1)
-        under = np.array([self._under(self._rises, top) for top in range(len(self._grid.tops))])
-        found = flat.reshape(-1, flat.shape[2]) @ under
-        found = found.reshape(len(under), *flat.shape[:2], -1).swapaxes(0, 1)
-        return found[:, self._tops, self._rows]
+        found = np.empty((len(jumps), len(self._tops), self._rises.shape[2]))
+        for top in range(len(self._grid.tops)):
+            own = self._tops == top
+            found[:, own] = flat[:, self._rows[own]] @ self._under(self._rises, top)
+        return found
 
     def normal_equations(
         self, whitener: Array, pulls: Array, weights: Array
