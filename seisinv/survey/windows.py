@@ -58,7 +58,8 @@ class Windows(NamedTuple):
             padded = self.alignment.with_margins(values)
             values = padded[:, MARGIN:-MARGIN]
         status = np.zeros(traces, np.uint8)
-        muted = None if self.needed is None else muted_ends(values)
+        with np.errstate(invalid="ignore"):  # Single precision keeps a file's signalling NaNs.
+            muted = None if self.needed is None else muted_ends(values)
         if muted is not None and self.needed is not None:
             muted = muted.reshape(traces, self.stacks, 2).max(axis=1)
             if self.alignment:
