@@ -16,7 +16,7 @@ from seisinv.io.records import Columns
 from seisinv.survey.blocks import Batch, Block
 from seisinv.survey.layout import Status
 
-BLOCK_VALUES = 1_800_000
+BLOCK_VALUES = 3_400_000
 _BLOCK_TRACES = (30, 10_500)
 """Not powers of two: rows that long would all compete for the same lines of the cache."""
 
