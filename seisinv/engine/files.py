@@ -7,15 +7,10 @@ from typing import Any
 import numpy as np
 
 from seisinv.core.arrays import Array, Indices
-from seisinv.engine.execution import Execution, map_blocks
 from seisinv.engine.passes import Solved
-from seisinv.engine.threads import cores
 from seisinv.io import cubes, records
 from seisinv.io.runs.folder import SUMMARY, OutputFolder
 from seisinv.survey.lattice import Lattice
-
-_GRIDS_AT_ONCE = 2
-"""Each takes some hundred bytes for every cell."""
 
 Pieces = dict[str, list[Any]]
 """Bytes to append to each file."""
@@ -50,11 +45,11 @@ class Grids:
                 self._maps[name] = np.full(self._lattice.traces.size + 1, np.nan, np.float32)
             self._maps[name][self._lattice.cells[rows]] = np.clip(values, -1e29, 1e29)
 
-    def write(self, folder: OutputFolder, workers: int | None) -> None:
-        known = [name for name, values in self._maps.items() if np.isfinite(values).any()]
-        texts = map_blocks(self._zmap, known, Execution(min(workers or cores(), _GRIDS_AT_ONCE)))
-        for name, text in zip(known, texts, strict=True):
-            folder.append(f"{name}.zmap", text)
+    def write(self, folder: OutputFolder) -> None:
+        """Write one at a time, since each takes some hundred bytes for every cell."""
+        for name, values in self._maps.items():
+            if np.isfinite(values).any():
+                folder.append(f"{name}.zmap", self._zmap(name))
 
     def _zmap(self, name: str) -> bytes:
         from seisinv.io.surfaces.grids import zmap_bytes

@@ -79,7 +79,7 @@ def run(job: Job, survey: Survey, context: Context, quicker: Job | None = None) 
     run_pass(solve, _blocks(quicker or job, survey), sinks, execution, job.skips_constant)
 
     if folder and grids:
-        grids.write(folder, context.execution.workers)
+        grids.write(folder)
     extras = _Replay(job, survey, totals, tolerance=1e-5 if quicker else 1e-6)
     if keeps_cubes:
         extras.cubes = cubes.stacked()
