@@ -30,12 +30,12 @@ def why_no_maps(scoring: Scoring) -> str | None:
     if scoring.fault:
         return f"The model does not describe this survey. {scoring.fault}"
     if scoring.says_little:
-        is_wide = scoring.is_continuous and scoring.places > np.e
+        advice = " Follow a horizon, and narrow zones.top." if scoring.cost_of_search > 1 else ""
         return (
             "The data say too little: a zone of this contrast would stand only "
             f"{scoring.separation:.1f} standard deviations out of the layering and noise, so any "
-            "answer would be the prior's own."
-        ) + (" Follow a horizon, and narrow zones.top." if is_wide else "")
+            f"answer would be the prior's own.{advice}"
+        )
     return None
 
 

@@ -79,20 +79,22 @@ class Scoring:
         return max(float(np.quantile(each.separation, 0.9)) for each in self.zones.likelihoods)
 
     @property
-    def places(self) -> float:
-        """How many stretches of half a period the prior of the top covers on a survey."""
-        assert isinstance(self.model.operator, WaveletOperator)
-        top = self.zones.prior.top / self.zones.prior.top.sum()
-        return float(2 * self.edges.step / (top @ top) / self.model.operator.period_ms)
+    def cost_of_search(self) -> float:
+        """How many times clearer a zone must be, for the many places that it could be in.
+
+        A place is half a period of the prior over tops, and layering can imitate a zone in each.
+        """
+        operator, top = self.model.operator, self.zones.prior.top / self.zones.prior.top.sum()
+        if not (self.is_continuous and isinstance(operator, WaveletOperator)):
+            return 1.0
+        places = 2 * self.edges.step / (top @ top) / operator.period_ms
+        return float(np.sqrt(max(np.log(places), 1)))
 
     @property
     def says_little(self) -> bool:
-        """Whether the prior would decide, whatever the data.
-
-        Learning needs the clearer zone, and the more so the more places it could be in.
-        """
-        least = 2 * np.sqrt(max(np.log(self.places), 1)) if self.is_continuous else 1.0
-        return not self.zones.likelihood.is_constrained and bool(self.separation < least)
+        """Whether the prior would decide, whatever the data. Learning needs the clearer zone."""
+        least = 2.0 * self.cost_of_search if self.is_continuous else 1.0
+        return not self.zones.likelihood.is_constrained and self.separation < least
 
     @property
     def values_per_trace(self) -> int:
