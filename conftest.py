@@ -29,6 +29,13 @@ def cli(capsys):
     return helpers.CommandLine(capsys)
 
 
+@pytest.fixture(scope="module")
+def small_ensemble():
+    """For a whole module, with its own fixtures."""
+    with helpers.small_ensemble():
+        yield
+
+
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The folder of a small demo survey."""
@@ -43,7 +50,8 @@ def oil_well(tmp_path_factory):
     config, stacks = yaml.safe_load((out / "survey.yaml").read_text()), sorted(out.glob("*.sgy"))
     config["calibration"]["wells"] = [config["calibration"]["wells"][0] | {"zone_class": "Oil"}]
     (out / "oil.yaml").write_text(yaml.safe_dump(config))
-    return stacks, seisinv.calibrate(stacks, out / "oil.yaml")
+    with helpers.small_ensemble():
+        return stacks, seisinv.calibrate(stacks, out / "oil.yaml")
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,15 @@ import csv
 import json
 import shlex
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from seisinv.cli.main import run
+from seisinv.core.tuning import TUNING
+from seisinv.learning import study
 from tests import reference
 
 ROOT = Path(__file__).parent.parent
@@ -54,6 +57,16 @@ class CommandLine:
     def refusal(self, command):
         assert self(f"{command} --no-figures", status=2) == ""
         return self.err
+
+
+@contextmanager
+def small_ensemble():
+    """Learn four members for one round each, in a test that does not judge their spread."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(vars(TUNING), "members", 4)
+        patch.setitem(vars(TUNING), "member_rounds", 1)
+        patch.setattr(study, "_BLIND_MEMBERS", 3)
+        yield
 
 
 def write(name, text):

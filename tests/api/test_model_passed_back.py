@@ -9,6 +9,8 @@ import pytest
 import seisinv
 from tests.helpers import assert_same_records
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 LONE = {"prior": {"range": 15}, "noise": {"variance": 0.05}, "decision": {"break_even": 2}}
 ALONE = {"survey.learn": False, "survey.couple": False}
 OPTIONS = {

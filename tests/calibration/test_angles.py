@@ -16,6 +16,8 @@ from seisinv.demo import elastic
 from seisinv.errors import SeisinvError
 from tests.helpers import read_csv, write
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 OIL, BRINE = [-0.06, 0.28, -0.10], [0.06, 0.26, -0.06]
 
 

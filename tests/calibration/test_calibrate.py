@@ -10,6 +10,8 @@ from seisinv.core.covariance import correlation_matrix
 from tests import reference
 from tests.helpers import DATA, write_segy
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 
 def files(*arguments, **options):
     made = synthetic_well(Path(), *arguments, **options)

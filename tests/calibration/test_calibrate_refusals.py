@@ -8,6 +8,8 @@ import pytest
 from benchmarks import tie_wells
 from tests.helpers import write, write_segy
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 BLIND = "--polarity normal --set prior.variance=0.01"
 WELL = "trace0.txt --well well0.las"
 PLACED = "--well well0.las --at 10,200"

@@ -133,8 +133,8 @@ def test_non_ascii_paths_under_the_c_locale(demo, strict):
     write("brønn/kube-å.sgy", (demo / "survey.sgy").read_bytes())
     for arguments in (
         "decide brønn/spår.txt -o økt/1",
-        "decide brønn/spår.txt -c økt/1/config.yaml --format json",
-        "info brønn/kube-å.sgy",
+        "decide brønn/spår.txt -c økt/1/config.yaml --format json --no-figures",
+        "info brønn/kube-å.sgy --no-figures",
         "report økt",
     ):
         ended = run(*arguments.split(), env={"LC_ALL": "C", **strict})
@@ -186,12 +186,12 @@ def test_progress_goes_to_a_terminal_on_standard_error(many):
     ("arguments", "unwanted"),
     [
         ("zones --help", {"numpy"}),
-        ("zones seis01.txt --no-figures", {"scipy.stats", "scipy.optimize", "matplotlib", "lasio"}),
         (
             "zones seis01.txt --no-figures",
-            {"seisinv.learning.study", "seisinv.io.surfaces.horizons"},
+            {"scipy.stats", "scipy.optimize", "scipy.ndimage", "matplotlib", "lasio", "distributed"}
+            | {"seisinv.learning.study", "seisinv.io.surfaces.horizons"}
+            | {"seisinv.commands.posterior"},
         ),
-        ("zones seis01.txt --no-figures", {"seisinv.commands.posterior", "distributed"}),
     ],
 )
 def test_a_command_loads_only_what_it_uses(arguments, unwanted):

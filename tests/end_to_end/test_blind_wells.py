@@ -9,6 +9,7 @@ from msgspec.structs import replace
 import seisinv
 from benchmarks import surveys
 from seisinv.errors import InputError, ModelError
+from tests.helpers import small_ensemble
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +65,7 @@ def test_a_stored_ensemble_that_is_damaged_is_named(blanket):
         seisinv.zones(blanket.seismic, "run/config.yaml")
 
 
+@small_ensemble()
 def test_learning_reports_progress_that_never_falls(demo):
     reports = []
     seisinv.calibrate(

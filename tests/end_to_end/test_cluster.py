@@ -15,6 +15,8 @@ from seisinv.engine import cluster as dask_cluster
 from seisinv.engine import passes
 from tests.helpers import assert_same_records
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 
 @pytest.fixture
 def cluster():

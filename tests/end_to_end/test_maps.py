@@ -10,7 +10,15 @@ import seisinv
 from benchmarks import prospects, surveys
 from seisinv.engine import passes, table
 from seisinv.learning import study, tiles
-from tests.helpers import FIELD, assert_same_records, read_csv, write, write_segy, zone_traces
+from tests.helpers import (
+    FIELD,
+    assert_same_records,
+    read_csv,
+    small_ensemble,
+    write,
+    write_segy,
+    zone_traces,
+)
 
 SIZE = 45, 60
 
@@ -125,6 +133,7 @@ def test_selections_blocks_and_trace_order_change_nothing(lobe, monkeypatch):
     np.testing.assert_allclose(backwards["expected_thickness"][::-1], thickness, atol=1e-4)
 
 
+@small_ensemble()
 def test_stated_priors_are_kept(lobe):
     result = lobe.decide({"zones.thickness": [10, 50], "zones.prior": 0.9})
     assert np.nanmin(result["thickness_q10"]) > 9 and result.learned.parameters.p_no_zone == 0.9
@@ -173,6 +182,7 @@ def clipped(records):
         ),
     ],
 )
+@small_ensemble()
 def test_a_survey_that_the_model_does_not_fit_gets_no_answer(
     lobe, change, setting, uses_wells, cause
 ):
@@ -188,6 +198,7 @@ def test_a_survey_that_the_model_does_not_fit_gets_no_answer(
         seisinv.prospect(seismic, result.settings)
 
 
+@small_ensemble()
 def test_a_horizon_far_off_is_caught_by_a_well_that_was_never_tied(lobe):
     settings = lobe.calibration.settings
     wells = [replace(each, logged_zone_ms=None) for each in settings.calibration.wells]
@@ -198,6 +209,7 @@ def test_a_horizon_far_off_is_caught_by_a_well_that_was_never_tied(lobe):
     assert "fault" not in seisinv.decide(lobe.seismic, untied).digest
 
 
+@small_ensemble()
 def test_a_given_background_may_end_a_little_inside_the_ties_window(lobe):
     config, wells = lobe.folder / "survey.yaml", {"calibration.window": [950, 1450]}
 
@@ -255,6 +267,7 @@ def test_dead_and_unpicked_traces_count_as_absent_ones_do(lobe, mapped):
     assert unpicked.digest["expected_volume"] == pytest.approx(whole, rel=0.04)
 
 
+@small_ensemble()
 def test_a_seam_is_named_whichever_side_the_wells_are_on(lobe, mapped):
     settings = lobe.calibration.settings
     for side, factor, cause in ((np.greater, 0.25, "times the gain"), (np.less, -1, "polarity")):
@@ -276,6 +289,7 @@ def stray(records):
         (lambda records: np.isin(records["inline"], (112, 130)), False),
     ],
 )
+@small_ensemble()
 def test_volumes_are_right_or_absent(lobe, mapped, change, has_volume):
     settings, thickness = without_wells(lobe), np.nansum(mapped["expected_thickness_m"])
     digest = seisinv.decide(changed(lobe, change), settings).digest
@@ -286,11 +300,13 @@ def test_volumes_are_right_or_absent(lobe, mapped, change, has_volume):
         assert "expected_volume" not in digest and "too far apart" in digest["no_volume"]
 
 
+@small_ensemble()
 def test_a_volume_that_rests_on_a_guessed_variance_is_no_finding(lobe):
     result = lobe.decide({"prior.relative": True})
     assert "expected_volume" not in result.digest and "guessed" in " ".join(result.findings)
 
 
+@small_ensemble()
 def test_bins_in_feet_give_no_area_until_the_unit_is_set():
     i, j = np.divmod(np.arange(48), 8)
     write_segy(
@@ -306,6 +322,7 @@ def test_bins_in_feet_give_no_area_until_the_unit_is_set():
     assert digest["invest_area_m2"] == pytest.approx(48 * 625, rel=1e-3)
 
 
+@small_ensemble()
 def test_totals_and_files_cover_the_same_traces(cli, lobe):
     def spikes(records):
         records["samples"][500:505, 100] = 1e6

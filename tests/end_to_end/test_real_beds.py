@@ -8,6 +8,7 @@ import yaml
 
 import seisinv
 from benchmarks import beds, penobscot, surveys
+from tests.helpers import small_ensemble
 
 SIZE = 45, 60
 
@@ -65,6 +66,7 @@ def test_a_top_that_is_known_stays_on_the_horizon(graded):
 
 
 @pytest.mark.parametrize("release", [1, 2, 3])
+@small_ensemble()
 def test_a_config_of_an_earlier_format_gets_todays_maps(graded, release):
     seisinv.zones(graded.seismic, graded.calibration.model, out="run", figures=False)
     config = yaml.safe_load(Path("run/config.yaml").read_text())

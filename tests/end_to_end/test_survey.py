@@ -23,6 +23,8 @@ from tests.helpers import (
     zone_traces,
 )
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 segyio = pytest.importorskip("segyio")
 
 TOPS = 1178 + 4 * (np.arange(48) % 8 + np.arange(48) // 16)

@@ -6,7 +6,7 @@ import yaml
 
 import seisinv
 from benchmarks import common
-from tests.helpers import FIELD, write_segy, zone_traces
+from tests.helpers import FIELD, small_ensemble, write_segy, zone_traces
 
 WIDE = yaml.safe_load(FIELD) | {
     "window": {},
@@ -19,6 +19,7 @@ def mapped(tops, thickness, **options):
     return seisinv.zones(write_segy("cube.sgy", traces, 20), WIDE, **options)
 
 
+@small_ensemble()
 def test_the_search_closes_in_on_a_clear_zone_and_says_so():
     tops = np.linspace(1380, 1420, 300)
     result = mapped(tops, 24)
@@ -38,6 +39,7 @@ def test_a_few_traces_keep_their_zone_however_deep_or_thick(top, thickness):
     np.testing.assert_allclose(result["thickness_q50"], thickness, atol=4)
 
 
+@small_ensemble()
 def test_a_zone_too_dim_to_find_in_wide_ranges_is_not_reported_absent():
     rng, model = np.random.default_rng(0), common.field_model(200)
     thickness, times = rng.uniform(10, 40, (300, 1)), 900 + 4 * np.arange(250)

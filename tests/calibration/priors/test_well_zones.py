@@ -15,6 +15,8 @@ from seisinv.calibration.priors.bodies import Body, BodyFit, share_below
 from tests import reference
 from tests.helpers import write
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 SAND = [(1500, 1540, -0.3)]
 RANGES = {"zones.top": [1480, 1520], "zones.base": [1490, 1580]}
 

@@ -14,6 +14,8 @@ from seisinv.io.runs import fingerprint
 from seisinv.io.runs.folder import OutputFolder, read_manifest
 from tests.helpers import DATA, read_csv, snapshot, write
 
+pytestmark = pytest.mark.usefixtures("small_ensemble")
+
 
 def names(folder):
     return {path.name for path in Path(folder).iterdir()}
