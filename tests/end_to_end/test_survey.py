@@ -18,12 +18,11 @@ from tests.helpers import (
     assert_same_records,
     read_csv,
     read_segy,
+    small_ensemble,
     write,
     write_segy,
     zone_traces,
 )
-
-pytestmark = pytest.mark.usefixtures("small_ensemble")
 
 segyio = pytest.importorskip("segyio")
 
@@ -103,6 +102,7 @@ def test_results_do_not_jump_as_a_pick_crosses_a_sample(cube):
         "svd",
     ],
 )
+@small_ensemble()
 def test_a_record_is_the_same_alone_and_in_any_blocks(cli, cube, monkeypatch, command):
     command += " cube.sgy -c horizon.yaml"
     whole = cli.records(command)
@@ -113,6 +113,7 @@ def test_a_record_is_the_same_alone_and_in_any_blocks(cli, cube, monkeypatch, co
 
 
 @pytest.mark.parametrize("zones", ["", "--zones --cube in-zone"])
+@small_ensemble()
 def test_cubes_and_realisations_do_not_depend_on_blocks(cli, cube, monkeypatch, zones):
     command = (
         f"posterior cube.sgy -c horizon.yaml --realisations 2 --cube sd --cube residual {zones}"
@@ -174,6 +175,7 @@ def test_written_cubes_reopen_with_their_times_and_places(cli, cube, endian):
 @pytest.mark.parametrize(
     "command", ["decide", "posterior --zones --realisations 1", "simulate", "scale", "check", "svd"]
 )
+@small_ensemble()
 def test_unusable_traces_are_empty_and_counted(cli, cube, command):
     traces, picks = zone_traces(TOPS), TOPS * 1.0
     traces[1], traces[2, 50], traces[6, 0] = 0, np.nan, np.inf
@@ -265,6 +267,7 @@ def test_a_line_with_only_cdp_numbers(cli, cube):
 @pytest.mark.parametrize(
     "command", ["zones", "decide", "posterior --zones --cube in-zone", "simulate", "scale", "check"]
 )
+@small_ensemble()
 def test_a_cube_gives_maps_and_a_line_a_section(cli, cube, command):
     assert "48 live traces" in cli(f"{command} cube.sgy -c horizon.yaml -o run")
     assert {path.name for path in Path("run").glob("*.png")} == {"maps.png", "section.png"}
