@@ -8,6 +8,7 @@ import yaml
 
 import seisinv
 from benchmarks import beds, penobscot, surveys
+from seisinv.core.arrays import rms
 from tests.helpers import small_ensemble
 
 SIZE = 45, 60
@@ -34,9 +35,11 @@ def test_a_bright_neighbour_does_not_capture_the_zone(bed, earth):
 
 def test_only_the_oil_above_a_contact_pays():
     case = surveys.Case(".", "lobe", 33, SIZE, bed="contact")
-    found, result = beds.scored(case), case.decide()
+    result = case.decide()
     assert case.thickness.sum() > 1.5 * case.truth["pay"].sum()
-    assert found["error"] < 2 and found["volume"] == pytest.approx(1, abs=0.15)
+    live = result["status"] == "ok"
+    mapped, pay = result["expected_pay_thickness"][live], case.truth["pay"].to_numpy()[live]
+    assert rms(mapped - pay) < 2 and mapped.sum() == pytest.approx(pay.sum(), rel=0.15)
     well = result.model.wells[0].row
     assert result["expected_pay_thickness"][well] == pytest.approx(case.truth["pay"][well], abs=1)
     assert result["p_oil"][well] == pytest.approx(1)
