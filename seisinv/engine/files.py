@@ -47,17 +47,15 @@ class Grids:
 
     def write(self, folder: OutputFolder) -> None:
         """Write one at a time, since each takes some hundred bytes for every cell."""
-        for name, values in self._maps.items():
-            if np.isfinite(values).any():
-                folder.append(f"{name}.zmap", self._zmap(name))
-
-    def _zmap(self, name: str) -> bytes:
         from seisinv.io.surfaces.grids import zmap_bytes
 
         lattice = self._lattice
         assert lattice.origin is not None and lattice.steps is not None
         origin = float(lattice.origin[0]), float(lattice.origin[1])
-        return zmap_bytes(name, self._maps[name][:-1].reshape(lattice.shape), origin, lattice.steps)
+        for name, values in self._maps.items():
+            if np.isfinite(values).any():
+                cells = values[:-1].reshape(lattice.shape)
+                folder.append(f"{name}.zmap", zmap_bytes(name, cells, origin, lattice.steps))
 
 
 def writers(folder: OutputFolder, is_relative: bool, is_few: bool) -> list[Files]:
