@@ -58,6 +58,12 @@ def attribute_error(case):
     return float(truth.std() * np.sqrt(1 - np.nanmax(correlations**2)))
 
 
+def measures_of_pay(result, case):
+    live = result["status"] == "ok"
+    mapped, pay = result["expected_pay_thickness"][live], case.truth["pay"].to_numpy()[live]
+    return {"error": rms(mapped - pay), "volume": mapped.sum() / pay.sum()}
+
+
 def scored(case):
     """Give the measures of a case's map, or `None` if it gets none. With a contact, of its pay."""
     if not case.calibration.has_model:
@@ -67,9 +73,7 @@ def scored(case):
         return None
     found = measures(result, case.thickness) | {"attribute": attribute_error(case)}
     if "pay" in case.truth.columns:
-        live, pay = result["status"] == "ok", case.truth["pay"].to_numpy()
-        mapped = result["expected_pay_thickness"][live]
-        found |= {"error": rms(mapped - pay[live]), "volume": mapped.sum() / pay[live].sum()}
+        found |= measures_of_pay(result, case)
     return found | {"traces": int((case.thickness > 0).sum())}
 
 

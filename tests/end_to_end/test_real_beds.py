@@ -8,7 +8,6 @@ import yaml
 
 import seisinv
 from benchmarks import beds, penobscot, surveys
-from seisinv.core.arrays import rms
 from tests.helpers import small_ensemble
 
 SIZE = 45, 60
@@ -37,9 +36,9 @@ def test_only_the_oil_above_a_contact_pays():
     case = surveys.Case(".", "lobe", 33, SIZE, bed="contact")
     result = case.decide()
     assert case.thickness.sum() > 1.5 * case.truth["pay"].sum()
-    live = result["status"] == "ok"
-    mapped, pay = result["expected_pay_thickness"][live], case.truth["pay"].to_numpy()[live]
-    assert rms(mapped - pay) < 2 and mapped.sum() == pytest.approx(pay.sum(), rel=0.15)
+    found = beds.measures_of_pay(result, case)
+    assert "withheld" not in result.digest
+    assert found["error"] < 2 and found["volume"] == pytest.approx(1, abs=0.15)
     well = result.model.wells[0].row
     assert result["expected_pay_thickness"][well] == pytest.approx(case.truth["pay"][well], abs=1)
     assert result["p_oil"][well] == pytest.approx(1)
